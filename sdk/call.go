@@ -1,0 +1,131 @@
+package sdk
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// A Call is all that a tool is told.
+type Call struct {
+	// Trace joins the log and audit lines of one mail.
+	Trace string
+	// Hook is empty for `emaildrop call` and for a proposed call.
+	Hook Hook
+	// Argv has passed the tool's allowlist.
+	Argv     []string
+	Settings Settings
+	// Now is the clock to assume. Prefer it to time.Now: the user can set it.
+	Now time.Time
+	// Zone is the user's IANA time zone.
+	Zone      string
+	DateOrder DateOrder
+
+	// Cursor is what the tool last returned on [HookPoll].
+	Cursor []byte
+	// Raw is the mail as it arrived, on [HookMail].
+	Raw []byte
+	// Mail is the mail as it was read, on [HookText].
+	Mail Mail
+	// Events are those found so far on [HookText]. On [HookEvent] it holds the
+	// event, but only if the hook has input = "event".
+	Events []Event
+	// Series are the changes to make, on [HookWrite].
+	Series []Series
+
+	// Callable lists the tools that this one may propose to call.
+	Callable []Callable
+	// Answers holds the outcome of each call proposed in earlier rounds.
+	Answers []Answer
+}
+
+// Location returns the user's time zone, or UTC if Zone names none.
+func (c *Call) Location() *time.Location {
+	location, err := locate(c.Zone)
+	if err != nil {
+		return time.UTC
+	}
+	return location
+}
+
+// A Hook is a point on a mail's way at which tools are called.
+type Hook string
+
+// The hooks, in the order in which a mail meets them.
+const (
+	HookPoll  Hook = "poll"  // fetches mail: returns Mails and Cursor
+	HookMail  Hook = "mail"  // reads a mail: returns Mail and Events
+	HookText  Hook = "text"  // reads its text again: returns more Events
+	HookEvent Hook = "event" // adds to an event: returns Notes
+	HookWrite Hook = "write" // writes calendars: returns Written
+)
+
+// DateOrder says how the user reads 3/4.
+type DateOrder string
+
+// The two readings.
+const (
+	MonthFirst DateOrder = "mdy"
+	DayFirst   DateOrder = "dmy"
+)
+
+// Settings is the tool's settings object from emaildrop.hcl, as JSON.
+// It may hold secrets.
+type Settings []byte
+
+// Decode fills the struct that into points to, as encoding/json does. A setting
+// with no field is an error, so that the user learns of a typo.
+func (s Settings) Decode(into any) error {
+	if len(s) == 0 {
+		return nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(s))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil {
+		return fmt.Errorf("settings in emaildrop.hcl: %w", err)
+	}
+	return nil
+}
+
+// String keeps secrets out of logs.
+func (Settings) String() string { return "(settings)" }
+
+// A Mail is what a person would see of a message.
+type Mail struct {
+	MessageID string
+	// From is a bare address, and only a claim: emaildrop never bases trust on it.
+	From     string
+	FromName string
+	Subject  string
+	// Sent has the offset of the sender's clock.
+	Sent time.Time
+	// Text is the visible text.
+	Text string
+}
+
+// A Series is all that belongs on the calendar under one UID.
+type Series struct {
+	UID string
+	// Events is the event itself and its changed occurrences.
+	// None means that the UID is to be taken off the calendar.
+	Events []Event
+	// Receipt is what this tool returned when it last wrote the UID.
+	Receipt []byte
+}
+
+// A Callable is a tool named in may_call.
+type Callable struct {
+	Tool string
+	// Forms shows each argv that its allowlist accepts, for a person or a model.
+	Forms []string
+}
+
+// An Answer is the outcome of a [Proposal].
+type Answer struct {
+	Proposal Proposal
+	// Text is what the tool printed.
+	Text string
+	// Error says why the call was refused or failed.
+	Error string
+}

@@ -1,0 +1,92 @@
+package sdk
+
+import (
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/emaildrop/emaildrop/sdk/protocol"
+)
+
+func decodeCall(c *protocol.Call) *Call {
+	return &Call{
+		Trace: c.GetTrace(), Hook: Hook(c.GetHook()), Argv: c.GetArgv(), Settings: c.GetSettings(),
+		Now: decodeInstant(c.GetNow()), Zone: c.GetZone(), DateOrder: DateOrder(c.GetDateOrder()),
+		Cursor: c.GetCursor(), Raw: c.GetRaw(), Mail: decodeMail(c.GetMail()), Events: each(c.GetEvents(), decodeEvent),
+		Series: each(c.GetSeries(), func(s *protocol.Series) Series {
+			return Series{UID: s.GetUid(), Events: each(s.GetEvents(), decodeEvent), Receipt: s.GetReceipt()}
+		}),
+		Callable: each(c.GetCallable(), func(c *protocol.Callable) Callable {
+			return Callable{Tool: c.GetTool(), Forms: c.GetForms()}
+		}),
+		Answers: each(c.GetAnswers(), func(a *protocol.Answer) Answer {
+			return Answer{Proposal: decodeProposal(a.GetProposal()), Text: a.GetText(), Error: a.GetError()}
+		}),
+	}
+}
+
+func decodeResult(r *protocol.Result) *Result {
+	return &Result{
+		Text: string(r.GetText()), Stderr: string(r.GetStderr()), ExitCode: int(r.GetExitCode()), Warnings: r.GetWarnings(),
+		Mails: r.GetMails(), Cursor: r.GetCursor(), Mail: decodeMail(r.GetMail()), Events: each(r.GetEvents(), decodeEvent),
+		Notes: r.GetNotes(), Proposals: each(r.GetProposals(), decodeProposal),
+		Written: each(r.GetWritten(), func(w *protocol.Written) Written {
+			return Written{UID: w.GetUid(), File: w.GetFile(), Receipt: w.GetReceipt(), Conflict: Conflict(w.GetConflict())}
+		}),
+	}
+}
+
+func decodeManifest(m *protocol.Manifest) Manifest {
+	return Manifest{
+		Summary: m.GetSummary(), Suggestion: m.GetSuggestion(),
+		Settings: each(m.GetSettings(), func(s *protocol.Setting) Setting {
+			return Setting{Name: s.GetName(), Description: s.GetDescription(), Required: s.GetRequired()}
+		}),
+	}
+}
+
+func decodeProposal(p *protocol.Proposal) Proposal {
+	return Proposal{Tool: p.GetTool(), Argv: p.GetArgv()}
+}
+
+func decodeMail(m *protocol.Mail) Mail {
+	sent := decodeInstant(m.GetSent())
+	if offset := int(m.GetSentOffset()); offset != 0 {
+		sent = sent.In(time.FixedZone("", offset))
+	}
+	return Mail{
+		MessageID: m.GetMessageId(), From: m.GetFrom(), FromName: m.GetFromName(), Subject: m.GetSubject(),
+		Sent: sent, Text: m.GetText(),
+	}
+}
+
+func decodeEvent(e *protocol.Event) Event {
+	return Event{
+		UID: e.GetUid(), Sequence: int(e.GetSequence()), Stamp: decodeInstant(e.GetStamp()),
+		RecurrenceID: decodeTime(e.GetRecurrenceId()), ThisAndFuture: e.GetThisAndFuture(),
+		Origin: Origin(e.GetOrigin()), Organizer: e.GetOrganizer(),
+		Title: e.GetTitle(), Location: e.GetLocation(), Description: e.GetDescription(), URL: e.GetUrl(),
+		Start: decodeTime(e.GetStart()), End: decodeTime(e.GetEnd()), AllDay: e.GetAllDay(),
+		RRule: e.GetRrule(), RDates: each(e.GetRdates(), decodeTime), ExDates: each(e.GetExdates(), decodeTime),
+		Status: Status(e.GetStatus()), MovedFrom: decodeTime(e.GetMovedFrom()), Outdoor: e.GetOutdoor(),
+		Evidence: e.GetEvidence(), Review: e.GetReview(),
+		Notes: e.GetNotes(), Sender: e.GetSender(), Subject: e.GetSubject(),
+	}
+}
+
+func decodeTime(t *protocol.Time) Time {
+	rules := each(t.GetRules(), func(r *protocol.ZoneRule) ZoneRule {
+		return ZoneRule{
+			Start: decodeInstant(r.GetStart()), From: int(r.GetOffsetFrom()), To: int(r.GetOffsetTo()), Daylight: r.GetDaylight(),
+			Month: time.Month(r.GetMonth()), Week: int(r.GetWeek()), Weekday: time.Weekday(r.GetWeekday()), LastYear: int(r.GetLastYear()),
+		}
+	})
+	return Time{Wall: decodeInstant(t.GetWall()), Zone: Zone{Name: t.GetZone(), Rules: rules}}
+}
+
+func decodeInstant(t *timestamppb.Timestamp) time.Time {
+	if t == nil {
+		return time.Time{}
+	}
+	return t.AsTime()
+}

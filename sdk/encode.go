@@ -1,0 +1,115 @@
+package sdk
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/emaildrop/emaildrop/sdk/protocol"
+)
+
+func encodeCall(c *Call) *protocol.Call {
+	return &protocol.Call{
+		Trace: text(c.Trace), Hook: text(c.Hook), Argv: each(c.Argv, text), Settings: c.Settings,
+		Now: encodeInstant(c.Now), Zone: text(c.Zone), DateOrder: text(c.DateOrder),
+		Cursor: c.Cursor, Raw: c.Raw, Mail: encodeMail(c.Mail), Events: each(c.Events, encodeEvent),
+		Series: each(c.Series, func(s Series) *protocol.Series {
+			return &protocol.Series{Uid: text(s.UID), Events: each(s.Events, encodeEvent), Receipt: s.Receipt}
+		}),
+		Callable: each(c.Callable, func(c Callable) *protocol.Callable {
+			return &protocol.Callable{Tool: text(c.Tool), Forms: each(c.Forms, text)}
+		}),
+		Answers: each(c.Answers, func(a Answer) *protocol.Answer {
+			return &protocol.Answer{Proposal: encodeProposal(a.Proposal), Text: text(a.Text), Error: text(a.Error)}
+		}),
+	}
+}
+
+func encodeResult(r *Result) *protocol.Result {
+	return &protocol.Result{
+		Text: []byte(r.Text), Stderr: []byte(r.Stderr), ExitCode: small(r.ExitCode), Warnings: each(r.Warnings, text),
+		Mails: r.Mails, Cursor: r.Cursor, Mail: encodeMail(r.Mail), Events: each(r.Events, encodeEvent),
+		Notes: each(r.Notes, text), Proposals: each(r.Proposals, encodeProposal),
+		Written: each(r.Written, func(w Written) *protocol.Written {
+			return &protocol.Written{Uid: text(w.UID), File: w.File, Receipt: w.Receipt, Conflict: text(w.Conflict)}
+		}),
+	}
+}
+
+func encodeManifest(m Manifest) *protocol.Manifest {
+	return &protocol.Manifest{
+		Summary: text(m.Summary), Suggestion: text(m.Suggestion),
+		Settings: each(m.Settings, func(s Setting) *protocol.Setting {
+			return &protocol.Setting{Name: text(s.Name), Description: text(s.Description), Required: s.Required}
+		}),
+	}
+}
+
+func encodeProposal(p Proposal) *protocol.Proposal {
+	return &protocol.Proposal{Tool: text(p.Tool), Argv: each(p.Argv, text)}
+}
+
+func encodeMail(m Mail) *protocol.Mail {
+	if m == (Mail{}) {
+		return nil
+	}
+	_, offset := m.Sent.Zone()
+	return &protocol.Mail{
+		MessageId: text(m.MessageID), From: text(m.From), FromName: text(m.FromName), Subject: text(m.Subject),
+		Sent: encodeInstant(m.Sent), SentOffset: small(offset), Text: text(m.Text),
+	}
+}
+
+func encodeEvent(e Event) *protocol.Event {
+	return &protocol.Event{
+		Uid: text(e.UID), Sequence: small(e.Sequence), Stamp: encodeInstant(e.Stamp),
+		RecurrenceId: encodeTime(e.RecurrenceID), ThisAndFuture: e.ThisAndFuture,
+		Origin: text(e.Origin), Organizer: text(e.Organizer),
+		Title: text(e.Title), Location: text(e.Location), Description: text(e.Description), Url: text(e.URL),
+		Start: encodeTime(e.Start), End: encodeTime(e.End), AllDay: e.AllDay,
+		Rrule: text(e.RRule), Rdates: each(e.RDates, encodeTime), Exdates: each(e.ExDates, encodeTime),
+		Status: text(e.Status), MovedFrom: encodeTime(e.MovedFrom), Outdoor: e.Outdoor,
+		Evidence: text(e.Evidence), Review: text(e.Review),
+		Notes: each(e.Notes, text), Sender: text(e.Sender), Subject: text(e.Subject),
+	}
+}
+
+func encodeTime(t Time) *protocol.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return &protocol.Time{
+		Wall: encodeInstant(t.Wall), Zone: text(t.Zone.Name),
+		Rules: each(t.Zone.Rules, func(r ZoneRule) *protocol.ZoneRule {
+			return &protocol.ZoneRule{
+				Start: encodeInstant(r.Start), OffsetFrom: small(r.From), OffsetTo: small(r.To), Daylight: r.Daylight,
+				Month: small(r.Month), Week: small(r.Week), Weekday: small(r.Weekday), LastYear: small(r.LastYear),
+			}
+		}),
+	}
+}
+
+func encodeInstant(t time.Time) *timestamppb.Timestamp {
+	if t.IsZero() {
+		return nil
+	}
+	return timestamppb.New(t)
+}
+
+// text mends what protobuf would refuse: one stray byte must not lose a result.
+func text[S ~string](s S) string { return strings.ToValidUTF8(string(s), "\uFFFD") }
+
+func small[N ~int](n N) int32 { return int32(max(min(n, math.MaxInt32), math.MinInt32)) }
+
+func each[From, To any](list []From, convert func(From) To) []To {
+	if len(list) == 0 {
+		return nil
+	}
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}

@@ -1,0 +1,60 @@
+package sdk
+
+// A Result is what a tool hands back. emaildrop checks all of it, and drops and
+// audits whatever does not belong to the call's hook.
+type Result struct {
+	// Text is printed by `emaildrop call`, and is the answer to a proposed call.
+	Text string
+	// Stderr and ExitCode are for tools that behave as programs. On a hook, an
+	// ExitCode other than zero counts as a failure.
+	Stderr   string
+	ExitCode int
+	// Warnings tell the user what was left out, and why.
+	Warnings []string
+
+	// Mails are raw messages, on [HookPoll]. They and Cursor are stored
+	// together or not at all.
+	Mails  [][]byte
+	Cursor []byte
+	// Mail is the message as read, on [HookMail].
+	Mail Mail
+	// Events were found on [HookMail] or [HookText].
+	Events []Event
+	// Notes are short lines to add to the event, on [HookEvent].
+	Notes []string
+	// Written has an entry for each [Series] that was dealt with, on [HookWrite].
+	// One that is left out is offered again later.
+	Written []Written
+
+	// Proposals ask emaildrop to call other tools. It then calls this tool
+	// again, in a new chamber, with the Answers; the last Result counts.
+	Proposals []Proposal
+}
+
+// Written is the outcome for one [Series].
+type Written struct {
+	UID string
+	// File is an iCalendar file for the calendar folder. emaildrop names it.
+	File []byte
+	// Receipt comes back with the next change to the UID, such as an ETag.
+	Receipt []byte
+	// Conflict is set when the user changed the event in their own calendar,
+	// and nothing was written.
+	Conflict Conflict
+}
+
+// A Conflict is what the user did to an event since the tool last wrote it.
+type Conflict string
+
+// emaildrop leaves such an event as the user made it.
+const (
+	UserEdited  Conflict = "edited"
+	UserDeleted Conflict = "deleted"
+)
+
+// A Proposal is a call that a tool would like made. It is run only if may_call
+// names Tool and that tool's allowlist accepts Argv.
+type Proposal struct {
+	Tool string
+	Argv []string
+}
