@@ -3,6 +3,7 @@ module github.com/emaildrop/emaildrop
 go 1.26.0
 
 require (
+	code.dny.dev/ssrf v0.3.0 // indirect
 	github.com/Code-Hex/go-infinity-channel v1.0.0 // indirect
 	github.com/Code-Hex/vz/v3 v3.7.1 // indirect
 	github.com/ProtonMail/go-crypto v1.5.2 // indirect
