@@ -1,0 +1,136 @@
+package reader
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/ics"
+	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/booking"
+	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/charset"
+	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/visible"
+	"github.com/emaildrop/emaildrop/sdk"
+)
+
+const encryptedWarning = "the mail is encrypted and was not read; open it in your mail program and save its text"
+
+// attachment puts what f holds into l, or warns that it may hold a date.
+func (r *reading) attachment(l *letter, f file, kind kind) {
+	var err error
+	switch {
+	case kind == kindEmpty:
+	case kind == kindEncrypted:
+		r.warn(encryptedWarning)
+	case kind == kindImage:
+		if !isDecoration(f) {
+			r.pictures = append(r.pictures, f.label())
+		}
+	case kind == kindMail, kind == kindOutlook && !f.isUnreadDocument():
+		err = r.attachedMail(l, f, kind)
+	case kind == kindArchive, f.isUnreadDocument():
+		err = errors.New("emaildrop cannot read this kind of file; look at it for dates")
+	case kind == kindUnknown, kind == kindText && !f.isPlainText():
+		// Signatures, contact cards, sound and the like.
+	default:
+		var text string
+		text, err = r.content(l, f, kind)
+		if text = r.admit(text); text != "" {
+			l.documents = append(l.documents, text)
+		}
+	}
+	if err != nil {
+		r.warn(fmt.Sprintf("%s was not read: %v", f.label(), err))
+	}
+}
+
+func (f file) isUnreadDocument() bool {
+	return f.hasExtension(".doc", ".xls", ".xlsx", ".ppt", ".pptx", ".pub", ".odt", ".ods", ".odp",
+		".pages", ".numbers", ".key", ".pkpass", ".zip", ".csv") || f.mediaType == "application/msword" && f.name == ""
+}
+
+func (f file) isPlainText() bool {
+	return f.hasExtension(".txt", ".text", ".md") || f.hasExtension("") && (f.mediaType == "text/plain" || f.mediaType == "")
+}
+
+// isDecoration judges an image by its name, and one within the body also by its size.
+func isDecoration(f file) bool {
+	const largestLogo = 30 << 10
+	return visible.IsDecoration(f.name) || f.size < largestLogo && (f.inline || strings.HasPrefix(f.name, "image0"))
+}
+
+func (r *reading) attachedMail(outer *letter, f file, kind kind) error {
+	data, err := r.load(f, maxMessage)
+	switch {
+	case err != nil:
+		return err
+	case outer.depth == maxAttachedDepth:
+		return errTooDeep
+	case kind == kindOutlook:
+		return r.attachedOutlook(outer, data)
+	}
+	return r.readMail(r.newLetter(outer), data)
+}
+
+// content returns the text of a file that is no mail, and puts its invitations
+// and bookings into l.
+func (r *reading) content(l *letter, f file, kind kind) (string, error) {
+	limit := maxSource
+	if kind == kindPDF || kind == kindWord {
+		limit = maxMessage
+	}
+	data, err := r.load(f, limit)
+	if err != nil {
+		return "", err
+	}
+	switch kind {
+	case kindCalendar:
+		calendar, err := ics.Parse([]byte(charset.Decode(data, f.charset)), r.zone)
+		r.warn(calendar.Warnings...)
+		l.invite(calendar.Method, calendar.Events)
+		return "", err
+	case kindJSON:
+		events, warnings := booking.FromJSON([]byte(charset.Decode(data, f.charset)), r.zone)
+		l.bookings = append(l.bookings, events...)
+		r.warn(warnings...)
+		return "", nil
+	case kindHTML:
+		page, err := r.page(l, decodeHTML(data, f.charset))
+		return page.text, err
+	case kindPDF, kindWord, kindRTF:
+		return r.document(l, f, kind, data)
+	default:
+		return visible.Plain(charset.Decode(data, f.charset)), nil
+	}
+}
+
+// invite adds the events of a calendar that has that iTIP method (RFC 5546).
+func (l *letter) invite(method string, events []sdk.Event) {
+	l.invitations = append(l.invitations, events...)
+	switch strings.ToUpper(method) {
+	case "", "PUBLISH":
+	case "REQUEST", "ADD", "CANCEL":
+		// Newsletters attach these too, but under a subject of their own.
+		l.scheduled = l.scheduled || len(events) > 0 && sameTitle(l.Subject, events[0].Title)
+	default:
+		l.scheduled = true
+	}
+}
+
+// mayOpen counts one more part, and reports whether to go on.
+func (r *reading) mayOpen() bool {
+	if r.files++; r.files == maxFiles+1 {
+		r.warn(fmt.Sprintf("only the first %d parts were read, which is the limit", maxFiles))
+	}
+	return r.files <= maxFiles && r.ctx.Err() == nil
+}
+
+// load decodes f, unless it is larger than limit.
+func (r *reading) load(f file, limit int) ([]byte, error) {
+	if f.size > limit {
+		return nil, fmt.Errorf("it is larger than %d MiB, which is the limit for its kind", limit>>20)
+	}
+	if r.decoded += f.size; r.decoded > maxDecoded {
+		return nil, fmt.Errorf("the mail unpacks to more than %d MiB, which is the limit", maxDecoded>>20)
+	}
+	return f.load(), nil
+}

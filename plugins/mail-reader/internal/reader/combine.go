@@ -1,0 +1,135 @@
+package reader
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/prose"
+	"github.com/emaildrop/emaildrop/sdk"
+)
+
+// events combines all that was gathered. Invitations and bookings are the
+// authority for what they cover, and prose adds the rest.
+func (r *reading) events() []sdk.Event {
+	stated := r.stated()
+	if len(stated) > maxEvents {
+		return stated
+	}
+	var told []sdk.Event
+	for _, l := range r.letters {
+		if !l.scheduled {
+			told = merge(told, r.told(l, l.Text, stated))
+		}
+		for _, text := range l.documents {
+			told = merge(told, r.told(l, text, stated))
+		}
+	}
+	return append(stated, told...)
+}
+
+// stated returns the invitations and bookings, each once.
+func (r *reading) stated() []sdk.Event {
+	var events []sdk.Event
+	for _, l := range r.letters {
+		// Calendar programs repeat an invitation as markup, and airlines a booking
+		// as a calendar. The original is what later mails will refer to.
+		original, copies := l.bookings, l.invitations
+		if l.scheduled {
+			original, copies = copies, original
+		}
+		known := original[:min(len(original), maxEvents)]
+		copies = slices.DeleteFunc(copies, func(event sdk.Event) bool {
+			return l.scheduled && len(original) == 0 || slices.ContainsFunc(known, func(other sdk.Event) bool { return isCopy(event, other) })
+		})
+		for _, event := range slices.Concat(original, copies) {
+			event.Outdoor = event.Outdoor || prose.Outdoor(event.Title, event.Location, event.Description)
+			events = append(events, l.stamped(event))
+		}
+	}
+	return newest(events)
+}
+
+func (l *letter) stamped(event sdk.Event) sdk.Event {
+	if event.Stamp.IsZero() {
+		event.Stamp = l.Sent.UTC()
+	}
+	return event
+}
+
+// newest keeps the latest version of each event, in the place of the first.
+func newest(events []sdk.Event) []sdk.Event {
+	type identity struct {
+		uid        string
+		occurrence int64
+	}
+	var kept []sdk.Event
+	places := make(map[identity]int)
+	for _, event := range events {
+		id := identity{event.UID, event.RecurrenceID.Instant().Unix()}
+		if at, known := places[id]; !known {
+			places[id], kept = len(kept), append(kept, event)
+		} else if cmp.Or(cmp.Compare(event.Sequence, kept[at].Sequence), event.Stamp.Compare(kept[at].Stamp)) > 0 {
+			kept[at] = event
+		}
+	}
+	return kept
+}
+
+// told returns the events that one text of l has beyond those stated.
+func (r *reading) told(l *letter, text string, stated []sdk.Event) []sdk.Event {
+	// A subject alone can be a whole mail, but not above an attachment that says more.
+	isAll := len(r.letters) == 1 && len(l.documents) == 0 && len(stated) == 0
+	if r.ctx.Err() != nil || text == "" && !isAll {
+		return nil
+	}
+	mail := l.Mail
+	mail.Text = text
+	events, warnings := prose.Read(mail, prose.Reader{Zone: r.zone, DateOrder: r.dateOrder})
+	events = slices.DeleteFunc(events, func(event sdk.Event) bool {
+		return slices.ContainsFunc(stated, func(authority sdk.Event) bool { return covers(authority, event, r.zone) })
+	})
+	if len(l.bookings) > 0 && !isProgramme(events) {
+		return nil
+	}
+	r.warn(warnings...)
+	for i, event := range events {
+		events[i] = l.stamped(event)
+	}
+	return events
+}
+
+// isProgramme tells a newsletter that marks up one of its events from a
+// confirmation, whose other dates are the booking's small print.
+func isProgramme(events []sdk.Event) bool {
+	sure := 0
+	for _, event := range events {
+		if !event.AllDay && event.Review == "" {
+			sure++
+		}
+	}
+	return sure >= 2
+}
+
+// merge adds the events of one more text. One that is known already only fills
+// in what the first telling left out.
+func merge(known, more []sdk.Event) []sdk.Event {
+	before := min(len(known), maxEvents)
+	for _, event := range more {
+		at := slices.IndexFunc(known[:before], func(other sdk.Event) bool { return isRetold(event, other) })
+		if at < 0 {
+			known = append(known, event)
+			continue
+		}
+		first := &known[at]
+		if first.AllDay && !event.AllDay || first.Review != "" && event.Review == "" && first.AllDay == event.AllDay {
+			event.Status, event.MovedFrom = first.Status, first.MovedFrom
+			*first, event = event, *first
+		}
+		first.Location, first.URL = cmp.Or(first.Location, event.Location), cmp.Or(first.URL, event.URL)
+		first.Outdoor = first.Outdoor || event.Outdoor
+		if first.End.IsZero() && sameStart(*first, event) {
+			first.End = event.End
+		}
+	}
+	return known
+}

@@ -1,0 +1,144 @@
+package reader
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/charset"
+	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/message"
+)
+
+// A file is what the user handed in, or a part of it. All but its content is
+// the sender's claim.
+type file struct {
+	name, mediaType, charset string
+	// inline is set for what is shown in the body, and not as an attachment.
+	inline bool
+	size   int
+	// head is the start of the content, and load decodes all of it.
+	head []byte
+	load func() []byte
+}
+
+func fileOf(data []byte) file {
+	return file{size: len(data), head: data[:min(len(data), 16<<10)], load: func() []byte { return data }}
+}
+
+// label names the file in a warning.
+func (f file) label() string {
+	if f.name == "" {
+		return "an attachment with no name"
+	}
+	return "the attachment " + strconv.Quote(cut(f.name, 100))
+}
+
+type kind int
+
+const (
+	kindUnknown kind = iota
+	kindEmpty
+	kindText
+	kindHTML
+	kindJSON
+	kindRTF
+	kindCalendar
+	kindMail
+	kindOutlook
+	kindPDF
+	kindWord
+	kindImage
+	kindArchive
+	kindEncrypted
+)
+
+// kind goes by the content, and asks the name and type only where that is silent.
+func (f file) kind() kind {
+	for _, known := range [...]struct {
+		magic string
+		kind  kind
+	}{
+		{"%PDF-", kindPDF}, {`{\rtf`, kindRTF}, {"\xd0\xcf\x11\xe0", kindOutlook}, {"\x78\x9f\x3e\x22", kindOutlook},
+		{"\xff\xd8\xff", kindImage}, {"\x89PNG", kindImage}, {"GIF8", kindImage}, {"II*\x00", kindImage}, {"MM\x00*", kindImage},
+		{"PK\x03\x04", kindWord}, {"\x1f\x8b", kindArchive}, {"Rar!\x1a", kindArchive}, {"7z\xbc\xaf", kindArchive},
+		{"!BDN", kindArchive}, {"-----BEGIN PGP MESSAGE", kindEncrypted},
+	} {
+		if bytes.HasPrefix(f.head, []byte(known.magic)) {
+			return known.kind
+		}
+	}
+	head, _ := charset.Unicode(f.head)
+	start := bytes.TrimSpace(head)
+	switch {
+	case len(start) == 0 && f.size == len(f.head):
+		return kindEmpty
+	case hasPrefixFold(start, "BEGIN:VCALENDAR"), hasPrefixFold(start, "BEGIN:VEVENT"):
+		return kindCalendar
+	case strings.HasPrefix(f.mediaType, "image/"), f.hasExtension(".heic", ".webp", ".bmp"):
+		return kindImage
+	case f.mediaType == "message/rfc822", f.mediaType == "message/global", message.Is(head):
+		return kindMail
+	case bytes.Contains(start[:min(len(start), 1024)], []byte("%PDF-1.")):
+		return kindPDF
+	case isBinary(head):
+		return f.binaryKind()
+	case f.mediaType == "text/calendar", bytes.Contains(start, []byte("\nBEGIN:VEVENT")):
+		return kindCalendar
+	case f.mediaType == "text/html", isHTML(start):
+		return kindHTML
+	case bytes.IndexAny(start, "{[") == 0 && bytes.Contains(start, []byte(`"@type"`)):
+		return kindJSON
+	}
+	return kindText
+}
+
+func (f file) binaryKind() kind {
+	brand := string(f.head[min(len(f.head), 4):min(len(f.head), 12)])
+	switch {
+	case strings.HasSuffix(brand, "WEBP"), strings.HasPrefix(brand, "ftyphei"), brand == "ftypavif":
+		return kindImage
+	case strings.HasSuffix(f.mediaType, "pkcs7-mime"), f.hasExtension(".p7m", ".rpmsg", ".pgp", ".gpg"):
+		return kindEncrypted
+	case f.mediaType == "application/pdf", f.hasExtension(".pdf"):
+		return kindPDF
+	}
+	return kindUnknown
+}
+
+func (f file) hasExtension(extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(path.Ext(f.name)))
+}
+
+// isBinary allows text a stray control character, and any charset.
+func isBinary(head []byte) bool {
+	head = head[:min(len(head), 1024)]
+	controls := 0
+	for _, c := range head {
+		if c < '\t' || c > '\r' && c < 0x1a {
+			controls++
+		}
+	}
+	return controls*50 > len(head)
+}
+
+func isHTML(start []byte) bool {
+	tags := 0
+	for rest, found := start, true; found && tags < 3; {
+		_, rest, found = bytes.Cut(rest, []byte("<"))
+		for _, tag := range [...]string{"!doctype html", "html", "head>", "body", "meta ", "script", "table", "div", "p>", "p ", "br", "h1", "h2", "span", "/"} {
+			if !hasPrefixFold(rest, tag) {
+				continue
+			}
+			if tags++; start[0] == '<' {
+				return true
+			}
+		}
+	}
+	return tags >= 3
+}
+
+func hasPrefixFold(data []byte, prefix string) bool {
+	return len(data) >= len(prefix) && strings.EqualFold(string(data[:len(prefix)]), prefix)
+}

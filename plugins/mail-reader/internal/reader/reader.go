@@ -1,0 +1,142 @@
+// Package reader reads one mail or file. It tells what the bytes are, gathers
+// the text, invitations and bookings of the mail and its attachments, and
+// combines them into events.
+package reader
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/visible"
+	"github.com/emaildrop/emaildrop/sdk"
+)
+
+// Read is the plugin's function. It fails if call.Raw as a whole cannot be read;
+// a part of it that cannot be read gives a warning.
+func Read(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
+	if len(call.Raw) > maxMessage {
+		return nil, fmt.Errorf("the message is larger than %d MiB, which is the limit; send it without its large attachments", maxMessage>>20)
+	}
+	r := &reading{ctx: ctx, zone: call.Location(), dateOrder: call.DateOrder}
+	mail := r.newLetter(nil)
+	mail.Sent = call.Now.In(r.zone)
+	if err := r.readWhole(mail, call.Raw); err != nil {
+		return nil, err
+	}
+	events := r.bounded(r.events())
+	r.warnOfPictures(len(events) > 0)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	result := &sdk.Result{Mail: mail.Mail, Events: events, Warnings: r.warnings}
+	result.Mail.Text = r.text()
+	return result, nil
+}
+
+// A reading is the state of one call.
+type reading struct {
+	ctx       context.Context
+	zone      *time.Location
+	dateOrder sdk.DateOrder
+
+	// letters are the mail and then those attached to it, at any depth.
+	letters  []*letter
+	warnings []string
+	// pictures names the images that may hold a date.
+	pictures []string
+	// showsPicture is set if a body is little more than an image.
+	showsPicture bool
+
+	// What has been spent of the limits.
+	files, decoded, textSize int
+}
+
+// A letter is one message, whose dates count from its own time of sending.
+type letter struct {
+	// Mail's Text is the body.
+	sdk.Mail
+	depth int
+	// documents holds the text of each attachment.
+	documents []string
+
+	invitations, bookings []sdk.Event
+	// scheduled is set if a calendar program wrote the message, so that its
+	// body only describes the invitation, or the answer to one.
+	scheduled bool
+}
+
+// newLetter starts a message that is attached to outer, if that is not nil.
+func (r *reading) newLetter(outer *letter) *letter {
+	l := &letter{}
+	if outer != nil {
+		l.Sent, l.depth = outer.Sent, outer.depth+1
+	}
+	r.letters = append(r.letters, l)
+	return l
+}
+
+// readWhole reads the file that the user handed in.
+func (r *reading) readWhole(l *letter, data []byte) error {
+	f := fileOf(data)
+	switch kind := f.kind(); kind {
+	case kindEmpty:
+		return errors.New("the file is empty")
+	case kindMail:
+		return r.readMail(l, data)
+	case kindOutlook:
+		return r.readOutlook(l, data)
+	case kindImage:
+		return errors.New("the file is an image, and emaildrop reads only text; save the words in it as a .txt file")
+	case kindArchive:
+		return errors.New("the file is an archive or an office file that emaildrop cannot read; unpack it, or save it as PDF")
+	case kindUnknown, kindEncrypted:
+		return errors.New("the file holds binary data, not a mail, calendar, web page, PDF or text")
+	default:
+		text, err := r.content(l, f, kind)
+		l.Text = r.admit(text)
+		return err
+	}
+}
+
+// text returns all visible text: each message's body, then its attachments.
+func (r *reading) text() string {
+	var sections []string
+	for _, l := range r.letters {
+		if l.depth > 0 {
+			sections = append(sections, fmt.Sprintf("---------- Forwarded message ----------\nFrom: %s\nDate: %s\nSubject: %s",
+				strings.TrimSpace(l.FromName+" "+l.From), l.Sent.Format(time.RFC1123Z), l.Subject))
+		}
+		if l.Text != "" {
+			sections = append(sections, l.Text)
+		}
+		sections = append(sections, l.documents...)
+	}
+	return strings.Join(sections, "\n\n")
+}
+
+func (r *reading) warn(warnings ...string) {
+	for _, warning := range warnings {
+		switch warning = cut(visible.Line(warning), maxLine); {
+		case len(r.warnings) > maxWarnings || slices.Contains(r.warnings, warning):
+		case len(r.warnings) == maxWarnings:
+			r.warnings = append(r.warnings, "further warnings were left out")
+		default:
+			r.warnings = append(r.warnings, warning)
+		}
+	}
+}
+
+func (r *reading) warnOfPictures(foundEvents bool) {
+	switch count := len(r.pictures); {
+	case count == 1:
+		r.warn(fmt.Sprintf("%s is an image, which was not read; look at it for dates", r.pictures[0]))
+	case count > 1:
+		r.warn(fmt.Sprintf("%s and %d more are images, which were not read; look at them for dates", r.pictures[0], count-1))
+	case r.showsPicture && !foundEvents:
+		r.warn("the mail is mostly an image, which was not read; look at it for dates")
+	}
+}
