@@ -8,6 +8,7 @@ import (
 	"github.com/emaildrop/emaildrop/plugins/internal/ics"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/booking"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/charset"
+	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/document"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/visible"
 	"github.com/emaildrop/emaildrop/sdk"
 )
@@ -39,8 +40,12 @@ func (r *reading) attachment(l *letter, f file, kind kind) {
 		}
 	}
 	if err != nil {
-		r.warn(fmt.Sprintf("%s was not read: %v", f.label(), err))
+		r.warnUnread(f, err)
 	}
+}
+
+func (r *reading) warnUnread(f file, err error) {
+	r.warn(fmt.Sprintf("%s was not read: %v", f.label(), err))
 }
 
 func (f file) isUnreadDocument() bool {
@@ -96,11 +101,31 @@ func (r *reading) content(l *letter, f file, kind kind) (string, error) {
 	case kindHTML:
 		page, err := r.page(l, decodeHTML(data, f.charset))
 		return page.text, err
-	case kindPDF, kindWord, kindRTF:
-		return r.document(l, f, kind, data)
+	case kindPDF:
+		text, err := document.PDF(data)
+		if err != nil && text != "" {
+			r.warn(fmt.Sprintf("%s was read only in part: %v", f.label(), err))
+			return text, nil
+		}
+		return text, err
+	case kindWord:
+		return layOut(document.Word(data))
+	case kindRTF:
+		return layOut(document.RTF(data))
 	default:
 		return visible.Plain(charset.Decode(data, f.charset)), nil
 	}
+}
+
+func layOut(source string, err error) (string, error) {
+	if err != nil {
+		return "", err
+	}
+	page, err := visible.HTML(source)
+	if err == nil && page.Text == "" {
+		err = errors.New("it has no text; look at it for dates")
+	}
+	return page.Text, err
 }
 
 // invite adds the events of a calendar that has that iTIP method (RFC 5546).

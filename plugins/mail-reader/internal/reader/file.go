@@ -17,19 +17,24 @@ type file struct {
 	name, mediaType, charset string
 	// inline is set for what is shown in the body, and not as an attachment.
 	inline bool
-	size   int
+	// whole is set for what the user handed in.
+	whole bool
+	size  int
 	// head is the start of the content, and load decodes all of it.
 	head []byte
 	load func() []byte
 }
 
 func fileOf(data []byte) file {
-	return file{size: len(data), head: data[:min(len(data), 16<<10)], load: func() []byte { return data }}
+	return file{whole: true, size: len(data), head: data[:min(len(data), 16<<10)], load: func() []byte { return data }}
 }
 
 // label names the file in a warning.
 func (f file) label() string {
-	if f.name == "" {
+	switch {
+	case f.whole:
+		return "the file"
+	case f.name == "":
 		return "an attachment with no name"
 	}
 	return "the attachment " + strconv.Quote(cut(f.name, 100))

@@ -28,7 +28,8 @@ func (r *reading) readMail(l *letter, data []byte) error {
 		r.warn(reportWarning)
 		return nil
 	}
-	l.Text = r.admit(r.part(l, root).text)
+	own := r.part(l, root)
+	l.Text = r.admit(better(own, l.richBody).text)
 	return nil
 }
 

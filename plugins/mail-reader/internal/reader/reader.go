@@ -67,6 +67,10 @@ type letter struct {
 	// scheduled is set if a calendar program wrote the message, so that its
 	// body only describes the invitation, or the answer to one.
 	scheduled bool
+
+	// richBody is the version of the body in the message's winmail.dat, if it has one.
+	richBody body
+	hasTNEF  bool
 }
 
 // newLetter starts a message that is attached to outer, if that is not nil.
@@ -97,8 +101,11 @@ func (r *reading) readWhole(l *letter, data []byte) error {
 		return errors.New("the file holds binary data, not a mail, calendar, web page, PDF or text")
 	default:
 		text, err := r.content(l, f, kind)
+		if err != nil {
+			return fmt.Errorf("the file was not read: %w", err)
+		}
 		l.Text = r.admit(text)
-		return err
+		return nil
 	}
 }
 

@@ -5,6 +5,18 @@ import (
 	"strings"
 )
 
+// MeetingLink returns the first address in text that joins a video call, if any.
+func MeetingLink(text string) string {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \n<>()\"", r) }) {
+		if strings.HasPrefix(word, "http") {
+			if link := meetingLink(strings.TrimRight(word, ".,;")); link != "" {
+				return link
+			}
+		}
+	}
+	return ""
+}
+
 // meetingLink returns the address if it joins a video call, and otherwise "".
 func meetingLink(address string) string {
 	link, err := url.Parse(strings.TrimSpace(address))
