@@ -43,8 +43,8 @@ func offsetAt(zone sdk.Zone, wall time.Time) int {
 	return offset
 }
 
-// userZone names a location, or stands its offset in for one that has no name.
-func userZone(location *time.Location) sdk.Zone {
+// UserZone returns the zone that a location names, or its offset if it names none.
+func UserZone(location *time.Location) sdk.Zone {
 	if location == nil {
 		return FixedZone(0)
 	}

@@ -48,7 +48,7 @@ func Parse(data []byte, zone *time.Location) (Calendar, error) {
 	if err != nil {
 		return Calendar{}, err
 	}
-	r := reader{user: userZone(zone)}
+	r := reader{user: UserZone(zone)}
 	for _, root := range roots {
 		r.calendar(root)
 		if len(r.Events) > maxEvents {
