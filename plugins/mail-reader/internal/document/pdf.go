@@ -17,12 +17,14 @@ const (
 	maxObjects = 500_000
 	// maxReads bounds the library's reads of the file, and so its loops: it
 	// remembers no object, and reads one anew each time that it follows a reference.
-	maxReads     = 200_000
+	maxReads     = 50_000
 	maxTreeDepth = 32
 )
 
 // A limit is what a reader panics with to get out of the library.
 type limit string
+
+func (l limit) Error() string { return "it has " + string(l) + ", which is the limit" }
 
 // PDF returns the text layer. With an error, text is what could still be read.
 func PDF(data []byte) (text string, err error) {
@@ -47,7 +49,7 @@ func guarded(read func() error) (err error) {
 		switch cause := recover().(type) {
 		case nil:
 		case limit:
-			err = fmt.Errorf("it has %s, which is the limit", cause)
+			err = cause
 		default:
 			err = fmt.Errorf("it is a damaged PDF (%.100v)", cause)
 		}
@@ -74,6 +76,9 @@ func (r *pdfReader) read(data []byte) error {
 	}
 	file, err := pdf.NewReader(&meteredFile{data: data}, int64(len(data)))
 	if err != nil {
+		if reached := limit(""); errors.As(err, &reached) {
+			return reached
+		}
 		if strings.Contains(err.Error(), "ncrypt") {
 			return errors.New("it is protected by a password; open it and save its text")
 		}

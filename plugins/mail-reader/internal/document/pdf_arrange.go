@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"cmp"
 	"math"
 	"slices"
@@ -13,9 +14,13 @@ import (
 
 // Distances, in ems.
 const (
-	wordGap   = 0.16
-	letterGap = 0.45 // between letters that are set one by one, and may be spaced out
-	cellGap   = 1.5
+	wordGap = 0.16
+	cellGap = 1.5
+	// Where spaces are painted, a gap without one means less between letters
+	// that are set one by one, and more between words.
+	letterGap   = 0.45
+	bareCellGap = 0.7
+
 	sameLine  = 0.5
 	tightLine = 1.65
 )
@@ -57,7 +62,7 @@ func arrange(runs []run) string {
 	if oneColumn {
 		blocks = sorted
 	}
-	var out strings.Builder
+	var out bytes.Buffer
 	usual := usualSize(lines)
 	for _, block := range blocks {
 		writeBlock(&out, block, usual)
@@ -67,6 +72,7 @@ func arrange(runs []run) string {
 
 func linesOf(runs []run) (lines []line) {
 	var before run
+	paintsSpaces := slices.ContainsFunc(runs, func(r run) bool { return strings.Contains(r.text, " ") })
 	for _, r := range runs {
 		isShadow := r.text == before.text && len(r.text) > 1 && math.Hypot(r.left-before.left, r.base-before.base) < r.size/4
 		if isShadow {
@@ -76,7 +82,7 @@ func linesOf(runs []run) (lines []line) {
 		last := len(lines) - 1
 		switch row := rowOf(lines, r); {
 		case last >= 0 && math.Abs(r.base-lines[last].bottom) < sameLine*max(r.size, lines[last].size) && r.left > before.left-r.size/2:
-			lines[last].extend(r, before)
+			lines[last].extend(r, before, paintsSpaces)
 		case blank:
 			continue
 		case row >= 0:
@@ -111,20 +117,24 @@ func rowOf(lines []line, r run) int {
 }
 
 // extend adds a run that follows before on the same baseline.
-func (l *line) extend(r, before run) {
+func (l *line) extend(r, before run, paintsSpaces bool) {
 	if strings.TrimSpace(r.text) == "" {
 		l.text = append(l.text, ' ')
 		return
 	}
-	threshold := wordGap
-	if utf8.RuneCountInString(r.text) == 1 && utf8.RuneCountInString(before.text) == 1 && slices.Contains(l.text[:min(len(l.text), 40)], ' ') {
-		threshold = letterGap
+	word, cell := wordGap, cellGap
+	if paintsSpaces && !strings.HasSuffix(before.text, " ") {
+		cell = bareCellGap
+		if utf8.RuneCountInString(r.text) == 1 && utf8.RuneCountInString(before.text) == 1 {
+			word = letterGap
+		}
 	}
+	afterBullet := len(l.text) < 8 && isBullet(strings.TrimSpace(string(l.text)))
 	switch gap := (r.left - l.right) / max(r.size, before.size); {
-	case gap > cellGap && !(len(l.text) < 8 && isBullet(strings.TrimSpace(string(l.text)))):
+	case gap > cell && !afterBullet:
 		l.addCell(r)
 		return
-	case gap > threshold:
+	case gap > word:
 		l.text = append(l.text, ' ')
 	}
 	l.text, l.right, l.size, l.bold = append(l.text, r.text...), r.right, max(l.size, r.size), l.bold && r.bold
@@ -153,7 +163,7 @@ func usualSize(lines []line) (usual float64) {
 	return usual
 }
 
-func writeBlock(out *strings.Builder, block []line, usual float64) {
+func writeBlock(out *bytes.Buffer, block []line, usual float64) {
 	margin := math.Inf(-1)
 	for _, l := range block {
 		margin = max(margin, l.right)
@@ -165,7 +175,12 @@ func writeBlock(out *strings.Builder, block []line, usual float64) {
 		case isBullet(string(first)):
 			out.WriteString("\n- " + strings.TrimSpace(text[size:]))
 		case i > 0 && wraps(block[i-1], l, margin):
-			out.WriteString(" " + text)
+			if above := out.Bytes(); unicode.IsLower(first) && above[len(above)-1] == '-' {
+				out.Truncate(len(above) - 1)
+			} else {
+				out.WriteByte(' ')
+			}
+			out.WriteString(text)
 		case !l.isRow && (l.bold || l.size > 1.25*usual):
 			out.WriteString("\n# " + text)
 		default:

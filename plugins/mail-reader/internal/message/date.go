@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // Sent returns when the message was sent: by its Date field, else by the Sent
@@ -35,7 +36,7 @@ type dateFields struct {
 func parseDate(value string, home *time.Location, dayFirst bool) (time.Time, bool) {
 	var f dateFields
 	value, _, _ = strings.Cut(strings.ToLower(value), "(")
-	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ' ' || r == ',' || r == '\t' }) {
+	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
 		for word != "" {
 			word = f.take(word)
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // maxField is how much of a field's value is read.
-const maxField = 16 << 10
+const maxField = 4 << 10
 
 // A Header is the raw lines above a body.
 type Header []byte

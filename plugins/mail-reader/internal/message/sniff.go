@@ -28,7 +28,7 @@ func Is(data []byte) bool {
 // mends lines that end in a bare CR.
 func unwrap(raw []byte) []byte {
 	raw = bytes.TrimLeft(raw, " \t\r\n")
-	if line, _ := cutLine(raw); bytes.Count(line, []byte("\r")) > 1 {
+	if line, _ := cutLine(raw); bytes.ContainsRune(line, '\r') {
 		raw = bytes.ReplaceAll(bytes.ReplaceAll(raw, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
 	line, rest := cutLine(raw)

@@ -44,6 +44,9 @@ func (i *Item) Events(subject string, home *time.Location) ([]sdk.Event, error) 
 		}
 		event.End = place(in(endZone, end), event.AllDay)
 	}
+	if event.AllDay && !event.End.Wall.After(event.Start.Wall) {
+		event.End = sdk.Time{Wall: event.Start.Wall.AddDate(0, 0, 1)}
+	}
 
 	uid, day := readGlobalID(p[lidGlobalID].data)
 	event.UID = cmp.Or(uid, fmt.Sprintf("%.16x@outlook.invalid", sha256.Sum256([]byte(event.Title+start.String()))))

@@ -13,7 +13,7 @@ import (
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
-const encryptedWarning = "the mail is encrypted and was not read; open it in your mail program and save its text"
+const encryptedWarning = "the mail is encrypted, or sealed with S/MIME, and was not read; open it in your mail program and save its text"
 
 // attachment puts what f holds into l, or warns that it may hold a date.
 func (r *reading) attachment(l *letter, f file, kind kind) {
@@ -89,10 +89,12 @@ func (r *reading) content(l *letter, f file, kind kind) (string, error) {
 	}
 	switch kind {
 	case kindCalendar:
-		calendar, err := ics.Parse([]byte(charset.Decode(data, f.charset)), r.zone)
+		text := charset.Decode(data, f.charset)
+		calendar, err := ics.Parse([]byte(text), r.zone)
 		r.warn(calendar.Warnings...)
 		l.invite(calendar.Method, calendar.Events)
-		return "", err
+		// A calendar may be pasted below a note.
+		return visible.Plain(text[:max(strings.Index(text, "BEGIN:V"), 0)]), err
 	case kindJSON:
 		events, warnings := booking.FromJSON([]byte(charset.Decode(data, f.charset)), r.zone)
 		l.bookings = append(l.bookings, events...)

@@ -17,7 +17,7 @@ func (r *reading) events() []sdk.Event {
 	}
 	var told []sdk.Event
 	for _, l := range r.letters {
-		if !l.scheduled {
+		if !l.scheduled && !l.report {
 			told = merge(told, r.told(l, l.Text, stated))
 		}
 		for _, text := range l.documents {
@@ -85,9 +85,13 @@ func (r *reading) told(l *letter, text string, stated []sdk.Event) []sdk.Event {
 	mail := l.Mail
 	mail.Text = text
 	events, warnings := prose.Read(mail, prose.Reader{Zone: r.zone, DateOrder: r.dateOrder})
-	events = slices.DeleteFunc(events, func(event sdk.Event) bool {
-		return slices.ContainsFunc(stated, func(authority sdk.Event) bool { return covers(authority, event, r.zone) })
-	})
+	events = events[:min(len(events), 2*maxEvents)]
+	alone := len(events) == 1
+	for _, authority := range stated {
+		// Unless the mail is a newsletter, all on the event's day is about it.
+		ownsDay := alone || authority.Origin == sdk.FromBooking || sameTitle(l.Subject, authority.Title)
+		events = slices.DeleteFunc(events, func(event sdk.Event) bool { return covers(authority, event, ownsDay, r.zone) })
+	}
 	if len(l.bookings) > 0 && !isProgramme(events) {
 		return nil
 	}

@@ -128,20 +128,20 @@ func isBinary(head []byte) bool {
 	return controls*50 > len(head)
 }
 
+// isHTML wants a tag at the very start, or several further on.
 func isHTML(start []byte) bool {
+	const enough = 3
 	tags := 0
-	for rest, found := start, true; found && tags < 3; {
-		_, rest, found = bytes.Cut(rest, []byte("<"))
-		for _, tag := range [...]string{"!doctype html", "html", "head>", "body", "meta ", "script", "table", "div", "p>", "p ", "br", "h1", "h2", "span", "/"} {
-			if !hasPrefixFold(rest, tag) {
-				continue
-			}
-			if tags++; start[0] == '<' {
+	for _, rest, found := bytes.Cut(start, []byte("<")); found; _, rest, found = bytes.Cut(rest, []byte("<")) {
+		name := bytes.TrimPrefix(rest[:min(len(rest), 10)], []byte("/"))
+		switch strings.ToLower(string(name[:max(bytes.IndexAny(name, "> /\r\n"), 0)])) {
+		case "!doctype", "html", "head", "body", "meta", "style", "script", "table", "td", "div", "p", "br", "span", "a", "b", "li", "h1", "h2":
+			if tags++; tags == enough || start[0] == '<' {
 				return true
 			}
 		}
 	}
-	return tags >= 3
+	return false
 }
 
 func hasPrefixFold(data []byte, prefix string) bool {

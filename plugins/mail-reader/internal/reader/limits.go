@@ -34,9 +34,9 @@ var errTooDeep = errors.New("mail is attached to mail more than 8 deep, which is
 func (r *reading) admit(text string) string {
 	if room := maxText - r.textSize; len(text) > room {
 		r.warn(fmt.Sprintf("only the first %d MiB of text was read, which is the limit", maxText>>20))
-		// At a line's end, since half a date is another date.
 		r.textSize = maxText
-		return text[:max(strings.LastIndexByte(text[:room], '\n'), 0)]
+		// Between words, since half a number is another number.
+		return text[:max(strings.LastIndexAny(text[:room], " \n"), 0)]
 	}
 	r.textSize += len(text)
 	return text
@@ -65,8 +65,8 @@ func (r *reading) bounded(events []sdk.Event) []sdk.Event {
 			kept = append(kept, event)
 		}
 	}
-	r.warn(fmt.Sprintf("only %d of %d events were kept, as the limit for one mail is %d events or %d MiB; split the file",
-		len(kept), len(events), maxEvents, maxEventData>>20))
+	r.warn(fmt.Sprintf("only %d events were kept, as the limit for one mail is %d events or %d MiB; split the file",
+		len(kept), maxEvents, maxEventData>>20))
 	return kept
 }
 

@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"bytes"
+	"errors"
 	"slices"
 	"strings"
 
@@ -18,7 +20,9 @@ func (r *reading) readMail(l *letter, data []byte) error {
 		return err
 	}
 	name, address := root.Sender()
-	l.setHeaders(root.Header.Get("Message-ID"), name, address, root.Text("Subject"))
+	if subject := root.Text("Subject"); subject != "" || address != "" || l.depth == 0 {
+		l.setHeaders(root.Header.Get("Message-ID"), name, address, subject)
+	}
 	if sent, ok := root.Header.Sent(r.zone, r.dateOrder == sdk.DayFirst); ok {
 		l.Sent = sent
 	} else if root.Header.Get("Date") != "" {
@@ -26,6 +30,7 @@ func (r *reading) readMail(l *letter, data []byte) error {
 	}
 	if isReport(root, address) {
 		r.warn(reportWarning)
+		l.report = true
 		return nil
 	}
 	own := r.part(l, root)
@@ -58,6 +63,8 @@ func (r *reading) part(l *letter, p *message.Part) body {
 	switch {
 	case !r.mayOpen():
 		return body{}
+	case p.Type == "text/x-amp-html", p.Type == "text/watch-html": // the body once more
+		return body{}
 	case p.Type == "multipart/encrypted":
 		r.warn(encryptedWarning)
 		return body{}
@@ -71,19 +78,39 @@ func (r *reading) part(l *letter, p *message.Part) body {
 		size: p.Size(), head: p.Head(), load: p.Body,
 	}
 	kind := f.kind()
-	isText := p.Type == "" || p.Type == "text/plain" || p.Type == "text/html"
-	if isText && !p.IsAttachment() && !f.hasExtension(".eml") {
-		// A body that begins with "From:" is an inline forward, not an attached mail.
-		if kind == kindMail && p.Type != "" || kind == kindJSON || kind == kindUnknown && p.Type != "" {
-			kind = kindText
-		}
-		if kind == kindText || kind == kindHTML {
-			return r.inlineBody(l, p, f, kind)
-		}
+	if kind, ok := bodyKind(p, f, kind); ok {
+		return r.inlineBody(l, p, f, kind)
 	}
 	f.inline = !p.IsAttachment() && p.Header.Get("Content-ID") != ""
+	if kind == kindEmpty && p.Header.Get("X-Apple-Content-Length") != "" && !f.inline {
+		r.warnUnread(f, errors.New("a .partial.emlx does not hold it; drag the mail out of Apple Mail instead"))
+	}
 	r.attachment(l, f, kind)
 	return body{}
+}
+
+// bodyKind reports whether p is part of the body, and if so whether it is text or HTML.
+func bodyKind(p *message.Part, f file, content kind) (kind, bool) {
+	if p.IsAttachment() || f.hasExtension(".eml") {
+		return content, false
+	}
+	switch p.Type {
+	case "":
+		return content, content == kindText || content == kindHTML
+	case "text/html":
+		return kindHTML, true
+	case "text/plain", "text/enriched", "text/markdown":
+		switch content {
+		case kindHTML:
+			if bytes.HasPrefix(bytes.TrimSpace(f.head), []byte("<")) {
+				return kindHTML, true
+			}
+			return kindText, true
+		case kindText, kindJSON, kindUnknown, kindMail: // one that begins with "From:" is an inline forward
+			return kindText, true
+		}
+	}
+	return content, false
 }
 
 func (r *reading) inlineBody(l *letter, p *message.Part, f file, kind kind) body {
@@ -92,7 +119,7 @@ func (r *reading) inlineBody(l *letter, p *message.Part, f file, kind kind) body
 		r.warn("the mail's text was not read: " + err.Error())
 		return body{}
 	}
-	if kind == kindHTML || p.Type == "text/html" {
+	if kind == kindHTML {
 		page, err := r.page(l, decodeHTML(data, f.charset))
 		if err != nil {
 			r.warn("the mail's HTML was not read: " + err.Error())

@@ -52,7 +52,7 @@ func (r *reading) readItem(l *letter, item *outlook.Item) {
 func (r *reading) itemContent(l *letter, item *outlook.Item) body {
 	if item.IsReport() {
 		r.warn(reportWarning)
-		l.scheduled = true
+		l.report = true
 		return body{}
 	}
 	text := r.itemBody(l, item)

@@ -67,6 +67,8 @@ type letter struct {
 	// scheduled is set if a calendar program wrote the message, so that its
 	// body only describes the invitation, or the answer to one.
 	scheduled bool
+	// report is set for a bounce or a read receipt.
+	report bool
 
 	// richBody is the version of the body in the message's winmail.dat, if it has one.
 	richBody body
@@ -77,6 +79,8 @@ type letter struct {
 func (r *reading) newLetter(outer *letter) *letter {
 	l := &letter{}
 	if outer != nil {
+		// Until it shows its own: the content of a signed mail has none.
+		l.setHeaders("", outer.FromName, outer.From, outer.Subject)
 		l.Sent, l.depth = outer.Sent, outer.depth+1
 	}
 	r.letters = append(r.letters, l)

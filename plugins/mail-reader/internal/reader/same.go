@@ -15,7 +15,7 @@ func isCopy(a, b sdk.Event) bool {
 }
 
 // covers reports whether an event told in prose only speaks of an invitation or a booking.
-func covers(authority, told sdk.Event, home *time.Location) bool {
+func covers(authority, told sdk.Event, ownsDay bool, home *time.Location) bool {
 	start := authority.Start
 	if !authority.AllDay && !told.AllDay && (start.Wall.Equal(told.Start.Wall) || sameStart(authority, told)) {
 		return true
@@ -29,7 +29,7 @@ func covers(authority, told sdk.Event, home *time.Location) bool {
 	}
 	day := dayOf(told.Start)
 	during := day >= first && day <= last || !authority.AllDay && sameDay(sdk.At(start.Instant().In(home)), told.Start)
-	if during && authority.Origin == sdk.FromBooking {
+	if during && ownsDay {
 		return true // boarding, doors, check-out
 	}
 	repeats := authority.RRule != "" || len(authority.RDates) > 0

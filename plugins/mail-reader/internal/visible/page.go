@@ -25,6 +25,9 @@ func HTML(source string) (Page, error) {
 	if strings.Count(source, "<") > MaxTags {
 		return Page{}, fmt.Errorf("it has more than %d tags, which is the limit", MaxTags)
 	}
+	if !strings.Contains(source, "<") { // plain text under the wrong type
+		source = "<pre>" + source
+	}
 	root, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(false))
 	if err != nil {
 		return Page{}, fmt.Errorf("its tags are nested too deeply (%w)", err)

@@ -53,6 +53,10 @@ func readSheet(root *html.Node) sheet {
 func (s sheet) add(selector, declarations string, place int) {
 	path := strings.Fields(strings.ReplaceAll(selector, ">", " "))
 	if len(path) == 0 || len(selector) > maxSelector || strings.ContainsAny(selector, ":[+~*") {
+		if strings.Contains(declarations, "background") && !strings.Contains(selector, ":hover") {
+			// Light text may well lie on whatever this rule darkens.
+			s.add("body", "background:url()", place)
+		}
 		return
 	}
 	last := path[len(path)-1]

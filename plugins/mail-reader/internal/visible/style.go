@@ -30,6 +30,8 @@ type box struct {
 	transparent         bool
 	flat, clipped       bool
 	offScreen           bool
+	// patterned is set under a background image, which may be of any colour.
+	patterned bool
 }
 
 func (b box) isHidden() bool { return b.none || b.transparent || b.offScreen || b.flat && b.clipped }
@@ -62,7 +64,7 @@ func (s style) inside(node *html.Node, rules sheet) style {
 		case "bgcolor":
 			s.set("background-color", strings.ToLower(a.Val))
 		case "background":
-			s.paper = colour{}
+			s.box.patterned = true
 		case "size":
 			s.fontSize = 16
 		}
@@ -73,6 +75,9 @@ func (s style) inside(node *html.Node, rules sheet) style {
 			s.apply(rule.declarations, important)
 		}
 		s.apply(inline, important)
+	}
+	if s.box.patterned {
+		s.paper = colour{}
 	}
 	return s
 }
@@ -127,6 +132,7 @@ func (s *style) set(property, value string) {
 	case "color":
 		s.ink = parseColour(value)
 	case "background", "background-color", "background-image":
+		s.box.patterned = s.box.patterned || strings.Contains(value, "url(") || strings.Contains(value, "gradient(")
 		if paper := parseColour(value); !paper.clear && value != "none" && value != "" {
 			s.paper = paper
 		}
