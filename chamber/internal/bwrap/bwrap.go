@@ -1,0 +1,128 @@
+//go:build linux
+
+// Package bwrap is the backend that walls a guest in with namespaces and a
+// seccomp filter. It is quick, but the guest shares the host's kernel.
+package bwrap
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/emaildrop/emaildrop/chamber/internal/machine"
+	"github.com/emaildrop/emaildrop/chamber/internal/rootfs"
+	"github.com/emaildrop/emaildrop/guest/wire"
+)
+
+// nobody is who root starts a sandbox as, since no limit on processes binds root.
+const nobody = 65534
+
+// landing is where nobody finds the guest's root. Any folder would do.
+const landing = "/tmp"
+
+// A Backend starts sandboxes.
+type Backend struct {
+	program string
+	filter  []byte
+}
+
+// New finds bubblewrap.
+func New() (*Backend, error) {
+	program, err := exec.LookPath("bwrap")
+	if err != nil {
+		return nil, &machine.Lack{
+			Detail: "bubblewrap is not installed",
+			Cure:   "run `sudo apt install bubblewrap` or `sudo dnf install bubblewrap`",
+		}
+	}
+	filter, err := encodeFilter()
+	return &Backend{program: program, filter: filter}, err
+}
+
+// Start implements [machine.Backend]. The guest sets the limit on memory.
+func (b *Backend) Start(ctx context.Context, root *rootfs.Root, _ int64) (*machine.Machine, error) {
+	m, err := machine.New()
+	if err != nil {
+		return nil, err
+	}
+	return m, m.Boot(ctx, func() error {
+		if err := b.spawn(m, root.Dir()); err != nil {
+			return err
+		}
+		return m.AwaitGuest()
+	})
+}
+
+func (b *Backend) spawn(m *machine.Machine, dir string) error {
+	filter, feed, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer filter.Close()
+	_, err = feed.Write(b.filter)
+	if err := errors.Join(err, feed.Close()); err != nil {
+		return err
+	}
+	cmd := exec.Command(b.program)
+	cmd.ExtraFiles = []*os.File{m.GuestEnd, filter}
+	return m.Spawn("bubblewrap", cmd, func() error {
+		if os.Geteuid() == 0 {
+			cmd.SysProcAttr.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
+			if err := expose(dir); err == nil {
+				dir = landing
+			} else {
+				fmt.Fprintf(&m.Console, "user %d must be able to reach %s, as it cannot be mounted: %v\n", nobody, dir, err)
+			}
+		}
+		cmd.Args = append(cmd.Args, arguments(dir)...)
+		return nil
+	})
+}
+
+// expose shows dir at landing to this thread and its children alone. Root's
+// cache is closed to other users, and copying the programs in would be slow.
+func expose(dir string) error {
+	if err := unix.Unshare(unix.CLONE_NEWNS); err != nil {
+		return err
+	}
+	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
+		return err
+	}
+	return unix.Mount(dir, landing, "", unix.MS_BIND, "")
+}
+
+func arguments(root string) []string {
+	user := strconv.Itoa(wire.User)
+	return []string{
+		"--unshare-all", "--unshare-user", "--uid", user, "--gid", user, "--hostname", "chamber",
+		"--die-with-parent", "--as-pid-1", "--cap-drop", "ALL", "--seccomp", "4",
+		"--ro-bind", root, "/",
+		"--proc", "/proc",
+		"--dev", "/dev", "--remount-ro", "/dev",
+		"--perms", "0700", "--size", strconv.Itoa(wire.ScratchSize), "--tmpfs", wire.Scratch,
+		"--setenv", "GOMAXPROCS", "2",
+		wire.Init, wire.SandboxArg,
+	}
+}
+
+// Diagnose implements [machine.Backend].
+func (b *Backend) Diagnose(ctx context.Context, root *rootfs.Root, memory int64) []machine.Finding {
+	walls := machine.Finding{
+		Subject: "walls", OK: true,
+		Detail: b.program + ": namespaces and seccomp, on this computer's own kernel",
+	}
+	if m, err := b.Start(ctx, root, memory); err == nil {
+		m.Kill()
+	} else {
+		walls.OK, walls.Detail = false, err.Error()
+		walls.Cure = "bubblewrap 0.7 or later must be allowed to make user namespaces (see the sysctls " +
+			"user.max_user_namespaces and kernel.apparmor_restrict_unprivileged_userns); or use the qemu backend"
+	}
+	return []machine.Finding{walls}
+}

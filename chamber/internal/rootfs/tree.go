@@ -1,0 +1,138 @@
+package rootfs
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/emaildrop/emaildrop/chamber/internal/cache"
+	"github.com/emaildrop/emaildrop/guest/wire"
+)
+
+// plant writes the root as the folder dir.
+func (r Recipe) plant(dir string) (*contents, error) {
+	for _, folder := range []string{"", "bin", "dev", "etc", "etc/ssl", "etc/ssl/certs", "proc", "sys", "tmp", "usr", wire.Scratch} {
+		path := filepath.Join(dir, folder)
+		if err := errors.Join(os.Mkdir(path, 0o755), os.Chmod(path, 0o755)); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.plantSettings(filepath.Join(dir, "etc")); err != nil {
+		return nil, err
+	}
+	c := &contents{SHA256: map[string]string{}}
+	var err error
+	if c.GuestSHA256, _, err = r.copyProgram(r.Guest, filepath.Join(dir, wire.Init)); err != nil {
+		return nil, err
+	}
+	parts := []string{layout, r.Base.Digest, string(r.CARoots), c.GuestSHA256}
+	for _, name := range slices.Sorted(maps.Keys(r.Programs)) {
+		if name == "busybox" || name != filepath.Base(name) || !filepath.IsLocal(name) || name == "." {
+			return nil, fmt.Errorf("a program in a chamber cannot be named %q", name)
+		}
+		sum, size, err := r.copyProgram(r.Programs[name], filepath.Join(dir, "bin", name))
+		if err != nil {
+			return nil, err
+		}
+		c.SHA256[name] = sum
+		c.ProgramBytes += size
+		parts = append(parts, name, sum)
+	}
+	c.Digest = cache.Key(parts...)
+	return c, errors.Join(r.plantBusybox(filepath.Join(dir, "bin")), os.Symlink("../bin", filepath.Join(dir, "usr/bin")))
+}
+
+func (r Recipe) plantSettings(etc string) error {
+	roots, err := os.ReadFile(r.Base.CARoots)
+	if err != nil {
+		return err
+	}
+	for name, content := range map[string]string{
+		"os-release":                    "NAME=\"emaildrop chamber\"\nID=emaildrop\nPRETTY_NAME=\"emaildrop chamber\"\n",
+		"passwd":                        fmt.Sprintf("root:x:0:0::/:/bin/false\ntool:x:%d:%[1]d::%s:/bin/sh\n", wire.User, wire.Scratch),
+		"group":                         fmt.Sprintf("root:x:0:\ntool:x:%d:\n", wire.User),
+		"hosts":                         "127.0.0.1 localhost\n",
+		"ssl/certs/ca-certificates.crt": string(roots) + string(r.CARoots),
+	} {
+		if _, err := create(filepath.Join(etc, name), 0o644, strings.NewReader(content)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// plantBusybox gives busybox each of its names that no program has taken.
+func (r Recipe) plantBusybox(bin string) error {
+	busybox, err := os.ReadFile(r.Base.Busybox)
+	if err != nil {
+		return err
+	}
+	names := applets(busybox)
+	if !slices.Contains(names, "sh") {
+		return fmt.Errorf("%s has no list of commands: run `emaildrop setup`", r.Base.Busybox)
+	}
+	if _, err := create(filepath.Join(bin, "busybox"), 0o755, bytes.NewReader(busybox)); err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := os.Symlink("busybox", filepath.Join(bin, name)); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// applets reads busybox's table of commands, since the host cannot run it to
+// ask. The table is a sorted run of C strings that begins with "[" and "[[".
+func applets(busybox []byte) []string {
+	start := bytes.Index(busybox, []byte("[\x00[[\x00"))
+	if start < 0 {
+		return nil
+	}
+	var names []string
+	last := ""
+	for field := range bytes.SplitSeq(busybox[start:], []byte{0}) {
+		name := string(field)
+		if name <= last || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789[._-") != "" {
+			break
+		}
+		names, last = append(names, name), name
+	}
+	return names
+}
+
+// copyProgram hashes the bytes that it writes, not the original.
+func (r Recipe) copyProgram(from, to string) (sum string, size int64, err error) {
+	if err := CheckProgram(from, r.Base.Arch); err != nil {
+		return "", 0, err
+	}
+	original, err := os.Open(from)
+	if err != nil {
+		return "", 0, err
+	}
+	defer original.Close()
+	hash := sha256.New()
+	if size, err = create(to, 0o755, io.TeeReader(original, hash)); err != nil {
+		return "", 0, err
+	}
+	return hex.EncodeToString(hash.Sum(nil)), size, nil
+}
+
+// create writes a file that has mode whatever the umask.
+func create(path string, mode fs.FileMode, content io.Reader) (int64, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return 0, err
+	}
+	size, err := io.Copy(file, content)
+	return size, errors.Join(err, file.Chmod(mode), file.Close())
+}

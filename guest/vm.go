@@ -1,0 +1,115 @@
+//go:build linux
+
+package main
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strings"
+	"syscall"
+	"time"
+	"unsafe"
+
+	"github.com/mdlayher/vsock"
+	"golang.org/x/sys/unix"
+
+	"github.com/emaildrop/emaildrop/guest/wire"
+)
+
+const (
+	groupRoot = "/sys"
+	groupDir  = groupRoot + "/commands"
+)
+
+// A virtualMachine is a kernel of the guest's own. Commands run as an
+// unprivileged user, in one control group that bounds them all.
+type virtualMachine struct {
+	port uint32
+	// group is a descriptor of groupDir.
+	group int
+}
+
+func makeGroup() (int, error) {
+	if err := errors.Join(
+		mount("cgroup", groupRoot, "cgroup2", plain, ""),
+		os.WriteFile(groupRoot+"/cgroup.subtree_control", []byte("+memory +pids"), 0),
+		os.Mkdir(groupDir, 0o755),
+		set(groupDir+"/pids.max", wire.MaxTasks),
+		set(groupDir+"/memory.oom.group", 1),
+	); err != nil {
+		return 0, err
+	}
+	return unix.Open(groupDir, unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+}
+
+// connect waits for the vsock device, which a restored machine gets only after it wakes.
+func (m *virtualMachine) connect() (net.Conn, error) {
+	for {
+		conn, err := vsock.Dial(vsock.Host, m.port, nil)
+		if err == nil {
+			return conn, nil
+		}
+		if !errors.Is(err, unix.ENODEV) && !errors.Is(err, unix.ETIMEDOUT) && !errors.Is(err, unix.ECONNRESET) {
+			return nil, err
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func (m *virtualMachine) begin(hello *wire.Hello) error {
+	if err := reseed(hello.Entropy); err != nil {
+		return fmt.Errorf("reseeding the kernel: %w", err)
+	}
+	return errors.Join(m.setClock(hello.Time), set(groupDir+"/memory.max", hello.Memory))
+}
+
+// reseed makes all later random numbers depend on entropy.
+func reseed(entropy []byte) error {
+	random, err := unix.Open("/dev/urandom", unix.O_WRONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(random)
+	// This is a struct rand_pool_info: bits to credit, length, bytes.
+	pool := binary.NativeEndian.AppendUint32(nil, uint32(8*len(entropy)))
+	pool = append(binary.NativeEndian.AppendUint32(pool, uint32(len(entropy))), entropy...)
+	if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(random), unix.RNDADDENTROPY, uintptr(unsafe.Pointer(&pool[0]))); errno != 0 {
+		return errno
+	}
+	return unix.IoctlSetInt(random, unix.RNDRESEEDCRNG, 0)
+}
+
+func (m *virtualMachine) setClock(now time.Time) error {
+	spec := unix.NsecToTimespec(now.UnixNano())
+	return os.NewSyscallError("clock_settime", unix.ClockSettime(unix.CLOCK_REALTIME, &spec))
+}
+
+func (m *virtualMachine) confine(program string, argv []string) (string, []string, *syscall.SysProcAttr) {
+	return program, argv, &syscall.SysProcAttr{
+		Setsid:      true,
+		Credential:  &syscall.Credential{Uid: wire.User, Gid: wire.User},
+		UseCgroupFD: true,
+		CgroupFD:    m.group,
+	}
+}
+
+func (m *virtualMachine) crowded() bool { return happened("pids.events", "max") }
+
+func (m *virtualMachine) starved(f failure) bool {
+	// The kernel refuses outright one request for more than the machine has.
+	return f.complained || happened("memory.events", "oom_kill")
+}
+
+// happened reports whether one of the control group's counters is above zero.
+func happened(file, event string) bool {
+	counters, _ := os.ReadFile(groupDir + "/" + file)
+	for line := range strings.Lines(string(counters)) {
+		if count, ok := strings.CutPrefix(line, event+" "); ok {
+			return count != "0\n"
+		}
+	}
+	return false
+}
