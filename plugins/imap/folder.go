@@ -75,11 +75,21 @@ func (f *folder) sizes(uids []imap.UID) (map[imap.UID]int64, error) {
 // or errWithheld. Any other error is the connection's.
 func (f *folder) read(uid imap.UID, limit int64) ([]byte, error) {
 	command := f.client.Fetch(imap.UIDSetNum(uid), &imap.FetchOptions{BodySection: []*imap.FetchItemBodySection{{Peek: true}}})
-	raw, readErr := []byte(nil), errWithheld
+	raw, outcome := []byte(nil), errWithheld
 	if message := command.Next(); message != nil {
 		for item := message.Next(); item != nil; item = message.Next() {
-			if body, ok := item.(imapclient.FetchItemDataBodySection); ok && body.Literal != nil {
-				raw, readErr = readLiteral(body.Literal, limit)
+			body, ok := item.(imapclient.FetchItemDataBodySection)
+			if !ok || body.Literal == nil {
+				continue
+			}
+			if body.Literal.Size() > limit {
+				outcome = errTooLarge
+				continue
+			}
+			raw, outcome = make([]byte, body.Literal.Size()), nil
+			if _, err := io.ReadFull(body.Literal, raw); err != nil {
+				f.cut() // closing the command would read on, in a race with go-imap's decoder
+				return nil, err
 			}
 		}
 	}
@@ -89,16 +99,7 @@ func (f *folder) read(uid imap.UID, limit int64) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	}
-	return raw, readErr
-}
-
-func readLiteral(literal imap.LiteralReader, limit int64) ([]byte, error) {
-	if literal.Size() > limit {
-		return nil, errTooLarge
-	}
-	raw := make([]byte, literal.Size())
-	_, err := io.ReadFull(literal, raw)
-	return raw, err
+	return raw, outcome
 }
 
 // wait returns when it is time to look for new mail again, or when ctx ends.
