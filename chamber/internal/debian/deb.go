@@ -28,7 +28,7 @@ func Unpack(ctx context.Context, deb []byte, patterns ...string) (map[string][]b
 	archive := tar.NewReader(decompressed)
 	for ctx.Err() == nil {
 		header, err := archive.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return files, nil
 		}
 		if err != nil {

@@ -107,8 +107,11 @@ func (s Source) cached() *manifest {
 
 // update brings the cache, which holds current or nothing, up to the archive.
 func (s Source) update(ctx context.Context, archive *debian.Archive, current *manifest) (*manifest, error) {
-	fmt.Fprintf(s.Progress, "Downloading Debian 12's kernel, busybox and CA roots for %s (about 40 MB) from %s\n",
-		s.Arch, archive.Mirror.Redacted())
+	announcement := "Downloading Debian 12's kernel, busybox and CA roots for %s (about 40 MB) from %s\n"
+	if current != nil {
+		announcement = "Looking for newer Debian 12 packages for %s at %s\n"
+	}
+	fmt.Fprintf(s.Progress, announcement, s.Arch, archive.Mirror.Redacted())
 	next, parts, err := download(ctx, archive, s.Arch, current)
 	switch {
 	case ctx.Err() != nil:
