@@ -1,0 +1,91 @@
+// Package scaffold writes the module that `emaildrop plugins new` starts a
+// plugin's author off with.
+package scaffold
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"text/template"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// sdkDir holds the new module's copy of the sdk, which is published nowhere.
+const sdkDir = "third_party/emaildrop"
+
+// files maps slash-separated paths to contents.
+type files map[string][]byte
+
+// Write makes dir a module that builds the plugin called name. dir must be
+// empty or not exist. source holds emaildrop's go.mod, go.sum, LICENSE, broker
+// and sdk.
+func Write(dir, name string, source fs.FS) error {
+	if !regexp.MustCompile(`^[a-z](-?[a-z0-9])*$`).MatchString(name) || len(name) > 40 {
+		return fmt.Errorf("%q cannot name a plugin: use up to 40 lower-case letters, digits and hyphens, as in school-lunch", name)
+	}
+	existing, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if len(existing) > 0 {
+		return fmt.Errorf("%s is not empty: choose another folder, or move it away", dir)
+	}
+	module := make(files)
+	if err := errors.Join(module.addTemplates(name), module.addSDK(source), module.addModules(name, source)); err != nil {
+		return fmt.Errorf("preparing the plugin: %w", err)
+	}
+	return module.write(dir)
+}
+
+func (f files) addTemplates(name string) error {
+	parsed, err := template.ParseFS(templates, "templates/*.tmpl")
+	if err != nil {
+		return err
+	}
+	for _, t := range parsed.Templates() {
+		var text bytes.Buffer
+		if err := t.Execute(&text, struct{ Name string }{name}); err != nil {
+			return err
+		}
+		f[strings.TrimSuffix(t.Name(), ".tmpl")] = text.Bytes()
+	}
+	f[".gitignore"] = []byte("/emaildrop-plugin-" + name + "\n")
+	return nil
+}
+
+func (f files) addSDK(source fs.FS) error {
+	add := func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && (entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), "_")):
+			return fs.SkipDir
+		case !entry.IsDir() && !strings.HasSuffix(name, "_test.go"):
+			f[path.Join(sdkDir, name)], err = fs.ReadFile(source, name)
+		}
+		return err
+	}
+	return errors.Join(fs.WalkDir(source, "LICENSE", add), fs.WalkDir(source, "broker", add), fs.WalkDir(source, "sdk", add))
+}
+
+func (f files) write(dir string) error {
+	for name, content := range f {
+		name = filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(name, content, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
