@@ -20,7 +20,7 @@ func plugin() sdk.Plugin {
 	return sdk.Plugin{
 		Run: run,
 		Manifest: sdk.Manifest{
-			Summary: "Writes events as iCalendar files, or to a CalDAV server.",
+			Summary: "Writes events as iCalendar files, or to a CalDAV server",
 			Settings: []sdk.Setting{
 				{Name: "reminder", Description: `how long before an event its alarm goes off, such as "30m" or "1d"; default: no alarm`},
 				{Name: "url", Description: "for caldav: the address of the server, the account or the calendar"},

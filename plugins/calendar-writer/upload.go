@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/emaildrop/emaildrop/plugins/calendar-writer/internal/dav"
 	"github.com/emaildrop/emaildrop/sdk"
@@ -31,6 +32,7 @@ func upload(ctx context.Context, all []sdk.Series, s settings) (*sdk.Result, err
 	}
 	var outage error
 	for _, series := range all {
+		series.Events = withMaster(series.Events)
 		file, err := fileOf(series, s.style)
 		if err != nil {
 			result.Warnings = append(result.Warnings, notWritten(series, err))
@@ -60,4 +62,26 @@ func upload(ctx context.Context, all []sdk.Series, s settings) (*sdk.Result, err
 		return nil, outage
 	}
 	return &result, nil
+}
+
+// withMaster gives a series to occurrences that came without one, as when the
+// user is invited to only some of them. Servers such as Radicale refuse them alone.
+func withMaster(events []sdk.Event) []sdk.Event {
+	if len(events) == 0 || slices.ContainsFunc(events, func(e sdk.Event) bool { return e.RecurrenceID.IsZero() }) {
+		return events
+	}
+	master := slices.MinFunc(events, func(a, b sdk.Event) int { return a.RecurrenceID.Instant().Compare(b.RecurrenceID.Instant()) })
+	first := master.RecurrenceID
+	master.RecurrenceID, master.RRule, master.RDates, master.ExDates = sdk.Time{}, "", nil, nil
+	if len(events) == 1 && !master.Start.IsZero() {
+		return []sdk.Event{master}
+	}
+	master.Start, master.End, master.AllDay = first, sdk.Time{}, first.Zone.Name == ""
+	for _, event := range events {
+		master.RDates = append(master.RDates, event.RecurrenceID)
+		if event.Status != sdk.Cancelled {
+			master.Status = event.Status
+		}
+	}
+	return append([]sdk.Event{master}, events...)
 }

@@ -133,8 +133,8 @@ func cutParam(s string) (name, value, rest string) {
 			return name, strings.ReplaceAll(s[:i], `"`, ""), s[i:]
 		}
 	}
-	// A quote was never closed.
-	value, rest, _ = strings.Cut(s, ":")
+	// A quote was closed after the property's value, or never.
+	value, rest, _ = strings.Cut(strings.TrimSuffix(s, `"`), ":")
 	return name, strings.ReplaceAll(value, `"`, ""), ":" + rest
 }
 

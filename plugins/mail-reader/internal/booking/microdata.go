@@ -24,7 +24,11 @@ func markup(page *html.Node) (items []*item, scripts []string) {
 		names, _ := attribute(n, "itemprop")
 		types, typed := attribute(n, "itemtype")
 		_, scoped := attribute(n, "itemscope")
-		belongs := scope != nil && strings.TrimSpace(names) != ""
+		belongs := strings.TrimSpace(names) != "" && len(items) > 0
+		if belongs && scope == nil {
+			// HTML ends a <p> at the first <div> in it, which strands the rest of its item.
+			scope = items[len(items)-1]
+		}
 		var value *item
 		switch {
 		case scoped || typed:

@@ -15,6 +15,8 @@ import (
 // A moment is a time from markup, and how sure it is.
 type moment struct {
 	sdk.Time
+	// written is the clock reading in the markup, whichever zone Time is in.
+	written time.Time
 	// floating is set if the markup gave no offset and the user's zone stands in.
 	floating bool
 	doubt    string
@@ -63,6 +65,7 @@ func parseMoment(s, zoneName string, user *time.Location) (moment, error) {
 		return moment{}, fmt.Errorf("there is no such time as %q", s)
 	}
 	m.Wall = date.Add(time.Duration(hour*3600+number(9)*60+number(10)) * time.Second)
+	m.written = m.Wall
 	if match[8] == "" {
 		return m, nil
 	}

@@ -37,7 +37,7 @@ func read(it, subject, bundle *item, zone *time.Location) (booking, error) {
 		Title:       cmp.Or(p.title, join(" ", "Booking", b.number)),
 		Location:    p.location,
 		Description: plain(p.description, maxProse),
-		URL:         cmp.Or(p.link, it.get("url", "modifyReservationUrl").raw(), subject.get("url").raw()),
+		URL:         cmp.Or(p.link, it.get("url").raw(), subject.get("url").raw()),
 		Status:      status(cmp.Or(it.get("reservationStatus"), bundle.get("reservationStatus")), subject.get("eventStatus")),
 	}
 	b.details = slices.Concat(labelled("Reservation", b.number), p.details, guest(it))
@@ -98,15 +98,15 @@ func (b *booking) schedule(p plan, zone *time.Location) (doubts []string, err er
 	}
 
 	const day = 24 * time.Hour
-	endDay := end.Wall.Truncate(day)
+	endDay := end.written.Truncate(day)
 	// Systems that have only times write whole days as 00:00 to 00:00 or 23:59.
-	fromMidnight := start.Wall.Equal(start.Wall.Truncate(day)) && !end.IsZero()
-	wholeDays := fromMidnight && (p.kind == stay && end.Wall.Equal(endDay) || p.kind == visit && end.Wall.Sub(endDay) >= day-time.Minute)
+	fromMidnight := start.written.Equal(start.written.Truncate(day)) && !end.IsZero()
+	wholeDays := fromMidnight && (p.kind == stay && end.written.Equal(endDay) || p.kind == visit && end.written.Sub(endDay) >= day-time.Minute)
 	b.Start, b.End = start.Time, end.Time
 	switch {
 	case start.isDate() || wholeDays:
-		b.AllDay, b.Start, b.End = true, sdk.Date(start.Wall.Date()), sdk.Date(start.Wall.AddDate(0, 0, 1).Date())
-		if endDay.After(start.Wall) {
+		b.AllDay, b.Start, b.End = true, sdk.Date(start.written.Date()), sdk.Date(start.written.AddDate(0, 0, 1).Date())
+		if endDay.After(start.written) {
 			b.End = sdk.Time{Wall: endDay.Add(day)}
 		}
 	case end.IsZero():
@@ -114,7 +114,7 @@ func (b *booking) schedule(p plan, zone *time.Location) (doubts []string, err er
 		if err == nil && length > 0 {
 			b.End = ics.In(start.Zone, start.Instant().Add(length))
 		}
-	case end.isDate() && endDay.After(start.Wall):
+	case end.isDate() && endDay.After(start.written):
 		b.End = sdk.Time{Wall: endDay.Add(day), Zone: start.Zone}
 	case end.isDate(), end.Instant().Equal(start.Instant()):
 		b.End = sdk.Time{}
