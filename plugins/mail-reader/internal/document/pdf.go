@@ -82,7 +82,7 @@ func (r *pdfReader) read(data []byte) error {
 		if strings.Contains(err.Error(), "ncrypt") {
 			return errors.New("it is protected by a password; open it and save its text")
 		}
-		return fmt.Errorf("it is a damaged PDF (%.100v)", err)
+		return fmt.Errorf("it is a damaged PDF (%w)", err)
 	}
 	r.walk(file.Trailer().Key("Root").Key("Pages"), pdf.Value{}, 0)
 	return nil

@@ -129,7 +129,8 @@ func (l *line) extend(r, before run, paintsSpaces bool) {
 			word = letterGap
 		}
 	}
-	afterBullet := len(l.text) < 8 && isBullet(strings.TrimSpace(string(l.text)))
+	item, listed := visible.CutBullet(string(l.text[:min(len(l.text), 8)]))
+	afterBullet := listed && item == ""
 	switch gap := (r.left - l.right) / max(r.size, before.size); {
 	case gap > cell && !afterBullet:
 		l.addCell(r)
@@ -170,10 +171,10 @@ func writeBlock(out *bytes.Buffer, block []line, usual float64) {
 	}
 	for i, l := range block {
 		text := visible.Line(string(l.text))
-		first, size := utf8.DecodeRuneInString(text)
-		switch {
-		case isBullet(string(first)):
-			out.WriteString("\n- " + strings.TrimSpace(text[size:]))
+		first, _ := utf8.DecodeRuneInString(text)
+		switch item, listed := visible.CutBullet(text); {
+		case listed:
+			out.WriteString("\n- " + item)
 		case i > 0 && wraps(block[i-1], l, margin):
 			if above := out.Bytes(); unicode.IsLower(first) && above[len(above)-1] == '-' {
 				out.Truncate(len(above) - 1)
@@ -205,8 +206,4 @@ func wraps(l, next line, margin float64) bool {
 	const fullLine = 400 // points: most of the width of a page
 	return unicode.IsLower(first) || l.right-l.left > fullLine || strings.HasSuffix(last, ",") ||
 		slices.Contains([]string{"on", "at", "in", "the", "from", "to", "of", "and", "by", "until", "for", "our", "is"}, last)
-}
-
-func isBullet(text string) bool {
-	return text != "" && strings.Contains("•·●▪◦■\uf0b7\uf0a7", text)
 }

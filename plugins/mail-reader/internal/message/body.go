@@ -28,6 +28,8 @@ func (p *Part) decode(body []byte) []byte {
 	switch encoding := p.encoding(); {
 	case encoding == "base64" && looksLikeBase64(body):
 		return decodeBase64(body)
+	case encoding == "":
+		return Decode(body)
 	case strings.HasPrefix(encoding, "quoted"):
 		return decodeQuotedPrintable(body)
 	case strings.Contains(encoding, "uue"):
@@ -42,6 +44,25 @@ func looksLikeBase64(body []byte) bool {
 	return !bytes.ContainsAny(line, " <:,")
 }
 
+// Decode returns data, or what it stands for if it is base64 that nobody decoded.
+func Decode(data []byte) []byte {
+	if isBareBase64(data) {
+		return decodeBase64(data)
+	}
+	return data
+}
+
+// isBareBase64 wants several full lines of it, in both cases, and nothing else.
+func isBareBase64(data []byte) bool {
+	const sample = 160
+	data = bytes.TrimSpace(data[:min(len(data), 2*sample)])
+	line, _ := cutLine(data)
+	return len(data) >= sample && len(line) >= 60 && len(bytes.TrimLeft(data, base64Digits+"=\r\n")) == 0 &&
+		bytes.ContainsAny(line, base64Digits[:26]) && bytes.ContainsAny(line, base64Digits[26:52])
+}
+
+const base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+
 // decodeBase64 passes over stray characters, starts afresh after padding, and
 // stops at the footer that a mailing list added in plain text.
 func decodeBase64(text []byte) []byte {
@@ -55,7 +76,7 @@ func decodeBase64(text []byte) []byte {
 			break
 		}
 		for _, c := range line {
-			digit := strings.IndexByte("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/", c)
+			digit := strings.IndexByte(base64Digits, c)
 			if c == '=' {
 				count = 0
 			}

@@ -2,6 +2,7 @@ package message
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,7 +32,7 @@ func (h Header) Get(name string) string {
 
 // unfold joins to value the lines that go on with it, indented or not.
 func unfold(value, rest []byte) string {
-	value = value[:len(value):len(value)]
+	value = slices.Clip(value) // so that appending spares the raw mail
 	for len(rest) > 0 && len(value) < maxField {
 		var line []byte
 		line, rest = cutLine(rest)

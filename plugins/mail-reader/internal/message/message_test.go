@@ -132,10 +132,12 @@ func FuzzParse(f *testing.F) {
 	for _, c := range structures {
 		f.Add([]byte(c.mail))
 	}
+	f.Add([]byte(oidData + "\xa0\x80\x24\x80\x04\x01a\x04\x81\x01b\x00\x00"))
 	f.Add([]byte("Date: 2 Mar 27 19:05 PST\nFrom: =?utf-8?q?a?= <a@b>\nContent-Type: a/b; name*=utf-8''%41"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		original := string(data)
 		Is(data)
+		SignedContent(data)
 		if root, err := Parse(data); err == nil {
 			outline(root)
 			root.Sender()

@@ -9,11 +9,12 @@ import (
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/booking"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/charset"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/document"
+	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/message"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/visible"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
-const encryptedWarning = "the mail is encrypted, or sealed with S/MIME, and was not read; open it in your mail program and save its text"
+const encryptedWarning = "the mail is encrypted and was not read; open it in your mail program and save its text"
 
 // attachment puts what f holds into l, or warns that it may hold a date.
 func (r *reading) attachment(l *letter, f file, kind kind) {
@@ -26,7 +27,7 @@ func (r *reading) attachment(l *letter, f file, kind kind) {
 		if !isDecoration(f) {
 			r.pictures = append(r.pictures, f.label())
 		}
-	case kind == kindMail, kind == kindOutlook && !f.isUnreadDocument():
+	case kind == kindMail, kind == kindSigned, kind == kindOutlook && !f.isUnreadDocument():
 		err = r.attachedMail(l, f, kind)
 	case kind == kindArchive, f.isUnreadDocument():
 		err = errors.New("emaildrop cannot read this kind of file; look at it for dates")
@@ -72,6 +73,10 @@ func (r *reading) attachedMail(outer *letter, f file, kind kind) error {
 		return errTooDeep
 	case kind == kindOutlook:
 		return r.attachedOutlook(outer, data)
+	case kind == kindSigned:
+		if data = message.SignedContent(data); data == nil {
+			return errors.New("its S/MIME wrapping is damaged")
+		}
 	}
 	return r.readMail(r.newLetter(outer), data)
 }

@@ -78,7 +78,7 @@ func newest(events []sdk.Event) []sdk.Event {
 // told returns the events that one text of l has beyond those stated.
 func (r *reading) told(l *letter, text string, stated []sdk.Event) []sdk.Event {
 	// A subject alone can be a whole mail, but not above an attachment that says more.
-	isAll := len(r.letters) == 1 && len(l.documents) == 0 && len(stated) == 0
+	isAll := l == r.letters[len(r.letters)-1] && len(l.documents) == 0 && len(stated) == 0
 	if r.ctx.Err() != nil || text == "" && !isAll {
 		return nil
 	}

@@ -56,6 +56,7 @@ const (
 	kindWord
 	kindImage
 	kindArchive
+	kindSigned
 	kindEncrypted
 )
 
@@ -79,6 +80,8 @@ func (f file) kind() kind {
 	switch {
 	case len(start) == 0 && f.size == len(f.head):
 		return kindEmpty
+	case (strings.HasSuffix(f.mediaType, "pkcs7-mime") || f.hasExtension(".p7m")) && message.IsSigned(f.head):
+		return kindSigned
 	case hasPrefixFold(start, "BEGIN:VCALENDAR"), hasPrefixFold(start, "BEGIN:VEVENT"):
 		return kindCalendar
 	case strings.HasPrefix(f.mediaType, "image/"), f.hasExtension(".heic", ".webp", ".bmp"):

@@ -39,6 +39,7 @@ func (r *reading) readMail(l *letter, data []byte) error {
 }
 
 func (l *letter) setHeaders(id, name, address, subject string) {
+	l.forwarded = l.depth > 0
 	l.MessageID = cut(strings.Trim(visible.Line(id), "<>"), maxLine)
 	l.FromName = cut(visible.Line(name), maxLine)
 	l.From = cut(visible.Line(address), maxLine)

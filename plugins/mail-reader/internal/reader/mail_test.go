@@ -55,7 +55,7 @@ const (
 	concertMarkup = `<script type="application/ld+json">` + concertTicket + `</script>`
 )
 
-func flyer(text string) []byte { return fixture.PDF("BT /R 10 Tf ("+text+") Tj ET", "") }
+func flyer() []byte { return fixture.PDF("BT /R 10 Tf ("+concertText+") Tj ET", "") }
 
 func photo(size int) []byte { return append([]byte("\xff\xd8\xff"), make([]byte, size)...) }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/message"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/visible"
 	"github.com/emaildrop/emaildrop/sdk"
 )
@@ -24,7 +25,7 @@ func Read(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
 	r := &reading{ctx: ctx, zone: call.Location(), dateOrder: call.DateOrder}
 	mail := r.newLetter(nil)
 	mail.Sent = call.Now.In(r.zone)
-	if err := r.readWhole(mail, call.Raw); err != nil {
+	if err := r.readWhole(mail, message.Decode(call.Raw)); err != nil {
 		return nil, err
 	}
 	events := r.bounded(r.events())
@@ -60,6 +61,8 @@ type letter struct {
 	// Mail's Text is the body.
 	sdk.Mail
 	depth int
+	// forwarded is set for an attached mail with headers of its own.
+	forwarded bool
 	// documents holds the text of each attachment.
 	documents []string
 
@@ -80,7 +83,7 @@ func (r *reading) newLetter(outer *letter) *letter {
 	l := &letter{}
 	if outer != nil {
 		// Until it shows its own: the content of a signed mail has none.
-		l.setHeaders("", outer.FromName, outer.From, outer.Subject)
+		l.FromName, l.From, l.Subject = outer.FromName, outer.From, outer.Subject
 		l.Sent, l.depth = outer.Sent, outer.depth+1
 	}
 	r.letters = append(r.letters, l)
@@ -117,7 +120,7 @@ func (r *reading) readWhole(l *letter, data []byte) error {
 func (r *reading) text() string {
 	var sections []string
 	for _, l := range r.letters {
-		if l.depth > 0 {
+		if l.forwarded {
 			sections = append(sections, fmt.Sprintf("---------- Forwarded message ----------\nFrom: %s\nDate: %s\nSubject: %s",
 				strings.TrimSpace(l.FromName+" "+l.From), l.Sent.Format(time.RFC1123Z), l.Subject))
 		}

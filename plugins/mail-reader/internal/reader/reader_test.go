@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"encoding/base64"
 	"strings"
 	"testing"
 	"time"
@@ -48,11 +49,12 @@ func kindsOfFile() []fileCase {
 		{"JSON-LD", concertTicket, booked},
 		{"ics", "\xef\xbb\xbf" + concert("PUBLISH"), invited},
 		{"ics below a note", fairText + "\n" + concert("PUBLISH"), invited + " prose " + fairEvent},
-		{"pdf", string(flyer(concertText)), told},
+		{"pdf", string(flyer()), told},
 		{"docx", string(fixture.Word("<w:p><w:r><w:t>" + concertText + "</w:t></w:r></w:p>")), told},
 		{"rtf", `{\rtf1 ` + concertText + `}`, told},
 		{"msg", string(outlookItem("IPM.Note", "The Spring Concert is tomorrow at 6:00 pm.").MSG()), told},
 		{"msg appointment", string(outlookItem("IPM.Appointment", fairText).MSG()), invited},
+		{"winmail.dat, still in base64", base64.StdEncoding.EncodeToString(outlookItem(request, "").TNEF()), invited},
 		{"winmail.dat", string(outlookItem(request, fairText).TNEF()), invited},
 	}
 }
@@ -67,15 +69,20 @@ func TestAttachmentsAreRead(t *testing.T) {
 	forwarded := "From: a@example.com\nDate: Wed, 10 Mar 2027 09:00:00 -0500\n" + plain("The Spring Concert is tomorrow at 6:00 pm.")
 	nameless := strings.Replace(attached("text/calendar; method=REQUEST;; charset=UTF-8", "", []byte(concert("REQUEST"))), "Content-Disposition", "X", 1)
 	inner := outlookItem("IPM.Appointment", "")
+	const pkcs7 = "\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07"
+	signed := fixture.Bytes("\x30\x80", pkcs7, "\x02\xa0\x80\x30\x80\x02\x01\x01\x31\x00\x30\x80", pkcs7, "\x01\xa0\x80\x24\x80",
+		"\x04", byte(len(plain(""))), plain(""), "\x04\x81", byte(len(concertText)), concertText, "\x00\x00")
 	check(t, []fileCase{
 		{"a nameless base64 calendar", with(nameless), invited},
+		{"base64 that is not declared", with(part("text/calendar", base64.StdEncoding.EncodeToString([]byte(concert("REQUEST"))))), invited},
 		{"a calendar under any type", with(attached("image/png", "a.bin", []byte(concert("PUBLISH")))), invited},
 		{"a meeting in winmail.dat", with(attached("application/ms-tnef", "winmail.dat", outlookItem(request, "").TNEF())), invited},
-		{"a flyer in winmail.dat", with(attached(anything, "winmail.dat", outlookItem("IPM.Note", "", fixture.Attachment{Data: flyer(concertText)}).TNEF())), told},
+		{"a flyer in winmail.dat", with(attached(anything, "winmail.dat", outlookItem("IPM.Note", "", fixture.Attachment{Data: flyer()}).TNEF())), told},
 		{"an appointment in a msg in a mail", with(attached(anything, "a.msg", outlookItem("IPM.Note", "", fixture.Attachment{Item: &inner}).MSG())), invited},
 		{"mail, counted from its own date", with(part("message/rfc822", forwarded)), told},
 		{"mail under any type", with(attached(anything, "a", []byte(forwarded))), told},
-		{"a PDF", with(attached(anything, "a", flyer(concertText))), told},
+		{"a PDF", with(attached(anything, "a", flyer())), told},
+		{"mail wrapped in a signature", mail("News", attached("application/pkcs7-mime", "smime.p7m", signed)), told},
 		{"a text file", with(attached("text/plain", "a.txt", []byte(concertText))), told},
 		{"a contact card", with(attached("text/vcard", "a.vcf", []byte("NOTE:"+concertText))), ""},
 	})
@@ -92,7 +99,7 @@ func TestEachEventComesOnce(t *testing.T) {
 		{"a newsletter with one request", mail("News", multipart("mixed", both, file("REQUEST"))), invited + " prose " + fairEvent},
 		{"a reply", mail("Accepted: Spring Concert", multipart("mixed", both, file("REPLY"))), ""},
 		{"a booking's small print and calendar", mail("Your ticket", multipart("mixed", part("text/html", concertMarkup+concertText+"<p>"+fairText), file("PUBLISH"))), booked},
-		{"body and flyer", mail("News", multipart("mixed", both, attached("application/pdf", "a.pdf", flyer(concertText)))), told + " prose " + fairEvent},
+		{"body and flyer", mail("News", multipart("mixed", both, attached("application/pdf", "a.pdf", flyer()))), told + " prose " + fairEvent},
 	})
 }
 
@@ -129,7 +136,7 @@ func TestAddressesInPlainTextAreNoTags(t *testing.T) {
 }
 
 func TestMailHasHeadersAndAllText(t *testing.T) {
-	result := read(t, mail("=?utf-8?q?M=C3=A4rz=0A=1B?=", multipart("mixed", plain(fairText), attached("application/pdf", "a.pdf", flyer(concertText)))))
+	result := read(t, mail("=?utf-8?q?M=C3=A4rz=0A=1B?=", multipart("mixed", plain(fairText), attached("application/pdf", "a.pdf", flyer()))))
 	m := result.Mail
 	got := strings.Join([]string{m.MessageID, m.From, m.FromName, m.Subject, m.Sent.Format(time.RFC3339), m.Text}, "|")
 	if want := "1@alder.example|office@alder.example|Alder School|März|2027-03-01T09:15:00-05:00|" + fairText + "\n\n" + concertText; got != want {
@@ -156,6 +163,7 @@ func TestWhatCannotBeReadGivesAWarning(t *testing.T) {
 	for _, c := range []fileCase{
 		{"an image", with(attached("image/jpeg", "flyer.jpg", photo(100))), `"flyer.jpg" is an image`},
 		{"a logo", with(attached("image/jpeg", "logo.jpg", photo(100))), ""},
+		{"a part left out of an emlx", with("X-Apple-Content-Length: 9\n" + attached("application/pdf", "a.pdf", nil)), ".partial.emlx"},
 		{"a small image in the body", with("Content-ID: <a>\n" + part("image/gif", "GIF89a")), ""},
 		{"a signature", with(attached("application/pkcs7-signature", "smime.p7s", []byte("0\x80\x06\x00"))), ""},
 		{"a body that is an image", mail("News", part("text/html", `<img src="https://alder.example/1.png" width=600>`)), "mostly an image"},

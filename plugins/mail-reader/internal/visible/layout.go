@@ -78,7 +78,8 @@ func (l *layout) endLine() {
 	l.text, l.space, l.hasBold, l.hasRegular = l.text[:0], false, false, false
 }
 
-func (l *layout) String() string {
+// finish returns the lines with their marks.
+func (l *layout) finish() string {
 	const maxQuotes = 8
 	l.endLine()
 	var out strings.Builder
@@ -90,7 +91,7 @@ func (l *layout) String() string {
 		}
 		above = quotes
 		out.WriteString(strings.Repeat("> ", quotes))
-		if item, typed := cutBullet(line.text); typed || line.bullet {
+		if item, typed := CutBullet(line.text); typed || line.bullet {
 			out.WriteString("- " + item)
 		} else if line.bold {
 			out.WriteString("# " + line.text)
@@ -102,8 +103,8 @@ func (l *layout) String() string {
 	return Plain(out.String())
 }
 
-// cutBullet takes off a bullet that is part of the text, as in Word's lists.
-func cutBullet(text string) (item string, found bool) {
+// CutBullet takes off a bullet that is part of the text, as in Word's lists.
+func CutBullet(text string) (item string, found bool) {
 	first, size := utf8.DecodeRuneInString(text)
 	if !strings.ContainsRune("•·●▪◦■‣\uf0b7\uf0a7", first) {
 		return text, false

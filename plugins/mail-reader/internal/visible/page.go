@@ -34,7 +34,7 @@ func HTML(source string) (Page, error) {
 	}
 	r := renderer{sheet: readSheet(root)}
 	r.children(root, defaultStyle())
-	r.page.Root, r.page.Text = root, r.layout.String()
+	r.page.Root, r.page.Text = root, r.finish()
 	return r.page, nil
 }
 

@@ -91,7 +91,7 @@ func (r *renderer) row(tr *html.Node, outer style, g *grid) {
 		texts = filled
 	}
 	joined := line{text: strings.Join(texts, " | "), gap: !g.hasData, quotes: r.lines[first].quotes, row: true}
-	if item, found := cutBullet(filled[0]); found && item == "" {
+	if item, found := CutBullet(filled[0]); found && item == "" {
 		joined.text, joined.bullet = strings.Join(filled[1:], " | "), true
 	}
 	joined.text = strings.TrimSpace(joined.text)
@@ -108,13 +108,14 @@ func (r *renderer) cellTexts(cells []cell) (texts []string, ok bool) {
 		if c.to-c.from > maxCellLines {
 			return nil, false
 		}
-		text := ""
+		var joined strings.Builder
 		for i, line := range r.lines[c.from:c.to] {
 			if line.row || i > 0 && (line.gap || line.bullet) || len(line.text) > longCell {
 				return nil, false
 			}
-			text += separator(text) + line.text
+			joined.WriteString(separator(joined.String()) + line.text)
 		}
+		text := joined.String()
 		texts, ok = append(texts, text), ok || text != "" && len(text) <= shortCell
 	}
 	return texts, ok
