@@ -103,7 +103,7 @@ func CodePage(number int) string {
 	return "windows-" + strconv.Itoa(number)
 }
 
-// lookUp returns nil for a label that says no more than "UTF-8 or Western".
+// lookUp returns Windows-1252 for a label that it does not know.
 func lookUp(label string) encoding.Encoding {
 	switch label {
 	case "cp437", "ibm437":
@@ -115,28 +115,31 @@ func lookUp(label string) encoding.Encoding {
 		label = CodePage(number)
 	}
 	found, err := htmlindex.Get(label)
-	if err != nil || found == unicode.UTF8 || found == encoding.Replacement {
-		return nil
+	if err != nil || found == encoding.Replacement {
+		return charmap.Windows1252
 	}
 	return found
 }
 
 func decodeWith(charset encoding.Encoding, data []byte) string {
-	if charset != nil {
+	if charset != unicode.UTF8 && charset != charmap.Windows1252 {
 		if text, err := charset.NewDecoder().Bytes(data); err == nil {
 			return string(text)
 		}
 	}
-	// Rune by rune, as a list's footer is often in another charset than the mail.
+	// These two are often mixed, as when a list adds its footer, so go rune by rune.
 	var text strings.Builder
 	text.Grow(len(data))
 	for len(data) > 0 {
 		r, size := utf8.DecodeRune(data)
-		if size == 1 {
-			r = charmap.Windows1252.DecodeByte(data[0])
+		if size == 1 || charset != unicode.UTF8 && !isWestern(r) {
+			r, size = charmap.Windows1252.DecodeByte(data[0]), 1
 		}
 		text.WriteRune(r)
 		data = data[size:]
 	}
 	return text.String()
 }
+
+// isWestern is false for what Windows-1252 spells by chance, as "é »" does a Chinese character.
+func isWestern(r rune) bool { return r < 0x180 || r >= 0x2000 && r < 0x2200 || r >= 0x1f000 }

@@ -15,6 +15,8 @@ func TestDecode(t *testing.T) {
 		{"UTF-8 called Latin-1", "März", "iso-8859-1", "März"},
 		{"UTF-8 called UTF-16", "März", "utf-16", "März"},
 		{"UTF-8 with a Latin-1 footer", "März \xa9", "utf-8", "März ©"},
+		{"Latin-1 with a UTF-8 footer", "M\xe4rz 5–7", "iso-8859-1", "März 5–7"},
+		{"Latin-1 that is UTF-8 by chance", "\xe9t\xe9\xa0\xbb", "", "été\u00a0»"},
 		{"UTF-8 mark", "\xef\xbb\xbfMärz", "koi8-r", "März"},
 		{"UTF-16LE mark", "\xff\xfeM\x00\xe4\x00", "utf-8", "Mä"},
 		{"UTF-16BE mark", "\xfe\xff\x00M\x00\xe4", "", "Mä"},

@@ -19,6 +19,7 @@ import (
 func Plain(text string) string {
 	out := make([]byte, 0, len(text))
 	column := 0
+	text = withoutColours(text)
 	for i, r := range text {
 		if r >= ' ' && r <= '~' {
 			out, column = append(out, byte(r)), column+1
@@ -41,6 +42,20 @@ func Plain(text string) string {
 		}
 	}
 	return strings.TrimRight(strings.TrimLeft(string(norm.NFC.Bytes(out)), "\n"), " \n")
+}
+
+// withoutColours drops a terminal's colour codes, whose digits would run into a date.
+func withoutColours(text string) string {
+	if !strings.Contains(text, "\x1b[") {
+		return text
+	}
+	var out strings.Builder
+	for text != "" {
+		before, code, _ := strings.Cut(text, "\x1b[")
+		out.WriteString(before)
+		text = strings.TrimPrefix(strings.TrimLeft(code, "0123456789;"), "m")
+	}
+	return out.String()
 }
 
 func endsInSignatureMark(out []byte, column int) bool {

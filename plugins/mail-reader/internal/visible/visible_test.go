@@ -83,7 +83,7 @@ func TestTextThatOnlySeemsHiddenIsKept(t *testing.T) {
 
 func TestPlain(t *testing.T) {
 	got := Plain("\r\nMa\u0308rz\u00a03\u200b \r\r\n\x1b[0m\tb\rc\n-- \nAl\n\n")
-	if want := "März 3\n[0m     b\nc\n-- \nAl"; got != want {
+	if want := "März 3\n        b\nc\n-- \nAl"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
