@@ -1,6 +1,7 @@
 package broker_test
 
 import (
+	"context"
 	"math"
 	"net"
 	"testing"
@@ -8,7 +9,8 @@ import (
 	"github.com/emaildrop/emaildrop/broker"
 )
 
-// BenchmarkDownload fetches 256 MiB over loopback.
+// BenchmarkDownload fetches 256 MiB over loopback. A chamber's streams are not
+// sockets and cannot be spliced, so "stream" is the figure that holds for them.
 func BenchmarkDownload(b *testing.B) {
 	const size, chunk = 256 << 20, 256 << 10
 	server := serve(b, func(conn *net.TCPConn) {
@@ -21,7 +23,6 @@ func BenchmarkDownload(b *testing.B) {
 	if err := policy.Pin("x.com:443", server); err != nil {
 		b.Fatal(err)
 	}
-	address, _ := run(b, &broker.Broker{Policy: policy, Recorder: new(rig), Limits: broker.Limits{Bytes: math.MaxInt64, Tunnels: math.MaxInt}})
 
 	download := func(b *testing.B, conn net.Conn) {
 		b.Helper()
@@ -40,13 +41,27 @@ func BenchmarkDownload(b *testing.B) {
 			download(b, dial(b, server))
 		}
 	})
-	b.Run("broker", func(b *testing.B) {
-		for b.Loop() {
-			conn := dial(b, address)
-			if err := broker.Request(b.Context(), conn, "x.com:443"); err != nil {
-				b.Fatal(err)
+	through := func(name string, dialer broker.Dialer) {
+		limits := broker.Limits{Bytes: math.MaxInt64, Tunnels: math.MaxInt}
+		address, _ := run(b, &broker.Broker{Policy: policy, Recorder: new(rig), Dialer: dialer, Limits: limits})
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				conn := dial(b, address)
+				if err := broker.Request(b.Context(), conn, "x.com:443"); err != nil {
+					b.Fatal(err)
+				}
+				download(b, conn)
 			}
-			download(b, conn)
-		}
-	})
+		})
+	}
+	through("broker", nil)
+	through("stream", opaqueDialer{})
+}
+
+// An opaqueDialer hides that its connections are sockets.
+type opaqueDialer struct{}
+
+func (opaqueDialer) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := new(net.Dialer).DialContext(ctx, network, address)
+	return struct{ net.Conn }{conn}, err
 }

@@ -48,12 +48,13 @@ func (b *Broker) Serve(ctx context.Context, listener net.Listener) error {
 	s := newSession(*b)
 	defer s.recordFlood()
 
-	var streams sync.WaitGroup
-	defer streams.Wait()
+	var workers sync.WaitGroup
+	defer workers.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	context.AfterFunc(ctx, func() { _ = closeListener() })
 
+	next := make(chan net.Conn)
 	for {
 		guest, err := listener.Accept()
 		if err != nil {
@@ -64,8 +65,25 @@ func (b *Broker) Serve(ctx context.Context, listener net.Listener) error {
 		}
 		if s.open.Add(1) > int64(s.Limits.Open) {
 			s.attend(ctx, guest, s.turnAway) // in line, so that a flood costs no goroutines
-		} else {
-			streams.Go(func() { s.attend(ctx, guest, s.answer) })
+			continue
+		}
+		select {
+		case next <- guest:
+		default:
+			workers.Go(func() { s.work(ctx, guest, next) })
+		}
+	}
+}
+
+// work answers guest and then waits for more. A new goroutine would spend much
+// of a short tunnel's time on growing its stack.
+func (s *session) work(ctx context.Context, guest net.Conn, next <-chan net.Conn) {
+	for {
+		s.attend(ctx, guest, s.answer)
+		select {
+		case guest = <-next:
+		case <-ctx.Done():
+			return
 		}
 	}
 }

@@ -117,11 +117,11 @@ func (r *rig) say(t *testing.T, raw string) string {
 	return drain(t, conn)
 }
 
-// open returns a tunnel to target.
-func (r *rig) open(t *testing.T, target string) *net.TCPConn {
+// open returns a tunnel to x.com:443.
+func (r *rig) open(t *testing.T) *net.TCPConn {
 	t.Helper()
 	conn := dial(t, r.address)
-	if err := broker.Request(t.Context(), conn, target); err != nil {
+	if err := broker.Request(t.Context(), conn, "x.com:443"); err != nil {
 		t.Fatal(err)
 	}
 	return conn

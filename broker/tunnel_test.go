@@ -38,7 +38,7 @@ func TestUploadSurvivesTheServersHalfClose(t *testing.T) {
 		data, _ := io.ReadAll(conn)
 		uploaded <- data
 	})
-	conn := r.open(t, "x.com:443")
+	conn := r.open(t)
 	greeting := drain(t, conn)
 	_, _ = io.WriteString(conn, "late")
 	_ = conn.CloseWrite()
@@ -49,7 +49,7 @@ func TestUploadSurvivesTheServersHalfClose(t *testing.T) {
 
 func TestTunnelsEndWithTheirChamber(t *testing.T) {
 	r := tunnelRig(t, broker.Limits{}, func(*net.TCPConn) { <-t.Context().Done() })
-	silent, tunnel := dial(t, r.address), r.open(t, "x.com:443")
+	silent, tunnel := dial(t, r.address), r.open(t)
 	r.end()
 	if drain(t, silent)+drain(t, tunnel) != "" || len(r.tunnels) != 1 || r.tunnels[0].End != "the chamber ended" {
 		t.Errorf("got %+v", r.tunnels)
@@ -64,7 +64,7 @@ func TestServeEndsItsTunnelsWhenAcceptFails(t *testing.T) {
 		done <- (&broker.Broker{Policy: allow(t, r.egress...), Recorder: r, Resolver: r, Dialer: r}).Serve(t.Context(), listener)
 	}()
 	r.address = listener.Addr().String()
-	r.open(t, "x.com:443")
+	r.open(t)
 	_ = listener.Close()
 	if err := <-done; !errors.Is(err, net.ErrClosed) || len(r.tunnels) != 1 {
 		t.Errorf("got %v and %+v", err, r.tunnels)
@@ -72,15 +72,19 @@ func TestServeEndsItsTunnelsWhenAcceptFails(t *testing.T) {
 }
 
 func TestByteLimitIsExactAndForTheWholeCall(t *testing.T) {
-	const size = 3 << 20
-	r := tunnelRig(t, broker.Limits{Bytes: size + size/2}, func(conn *net.TCPConn) { _, _ = conn.Write(make([]byte, size)) })
+	const size = 24 << 20 // enough for the first tunnel to be spliced
+	r := tunnelRig(t, broker.Limits{Bytes: size + size/2, Open: 3}, func(conn *net.TCPConn) { _, _ = conn.Write(make([]byte, size)) })
 	for _, want := range []int{size, size / 2} {
 		if got := len(r.say(t, "x.com:443\n")) - len("OK\n"); got != want {
 			t.Errorf("got %d bytes, want %d", got, want)
 		}
 	}
-	if got := r.say(t, "x.com:443\n"); got != "ERR denied: a call's tunnels may carry 4718592 bytes\n" {
+	if got := r.say(t, "x.com:443\n"); got != "ERR denied: a call's tunnels may carry 37748736 bytes\n" {
 		t.Errorf("got %.80q", got)
+	}
+	r.end()
+	if total := r.tunnels[0].Received + r.tunnels[1].Received; total != size+size/2 {
+		t.Errorf("%d bytes were recorded", total)
 	}
 }
 
@@ -94,7 +98,7 @@ func TestTunnelLimit(t *testing.T) {
 
 func TestOpenLimit(t *testing.T) {
 	r := tunnelRig(t, broker.Limits{Open: 1}, nil)
-	r.open(t, "x.com:443")
+	r.open(t)
 	if got := r.say(t, ""); got != "ERR denied: a call may have 1 connections open at once\n" {
 		t.Errorf("got %q", got)
 	}

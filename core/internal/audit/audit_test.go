@@ -19,8 +19,8 @@ import (
 )
 
 func must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		tb.Helper()
 		tb.Fatal(err)
 	}
 }
@@ -293,7 +293,10 @@ func FuzzLog(f *testing.F) {
 		_, _ = Verify(dir)
 		fill(t, open(t, dir), "last", 1)
 		var last Entry
-		for last = range Read(dir, Filter{}) { //nolint:revive // only the last entry matters
+		for e, err := range Read(dir, Filter{}) {
+			if err == nil {
+				last = e
+			}
 		}
 		if last.Tool != "last" {
 			t.Errorf("after %q, the new entry reads %+v", text, last)

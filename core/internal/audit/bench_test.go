@@ -31,22 +31,38 @@ func BenchmarkOpen(b *testing.B) {
 	b.Cleanup(serving.Wait)
 	serving.Go(func() { _ = egress.Serve(b.Context(), front) })
 
-	loop := func(address net.Addr, prepare func(net.Conn) error) func(*testing.B) {
-		return func(b *testing.B) {
-			one := make([]byte, 1)
-			for b.Loop() {
-				conn, err := net.Dial("tcp", address.String())
-				must(b, err)
-				must(b, prepare(conn))
-				_, _ = conn.Write(one)
-				_, err = conn.Read(one)
-				must(b, err)
-				_ = conn.Close()
+	b.Run("direct", func(b *testing.B) {
+		for b.Loop() {
+			if err := ping(server.Addr(), ""); err != nil {
+				b.Fatal(err)
 			}
 		}
+	})
+	b.Run("broker", func(b *testing.B) {
+		for b.Loop() {
+			if err := ping(front.Addr(), "x.example:443"); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+// ping asks for a tunnel first if there is a target.
+func ping(address net.Addr, target string) error {
+	conn, err := net.Dial("tcp", address.String())
+	if err != nil {
+		return err
 	}
-	b.Run("direct", loop(server.Addr(), func(net.Conn) error { return nil }))
-	b.Run("broker", loop(front.Addr(), func(conn net.Conn) error { return broker.Request(context.Background(), conn, "x.example:443") }))
+	defer conn.Close()
+	if target != "" {
+		if err := broker.Request(context.Background(), conn, target); err != nil {
+			return err
+		}
+	}
+	one := make([]byte, 1)
+	_, _ = conn.Write(one)
+	_, err = conn.Read(one)
+	return err
 }
 
 func BenchmarkAppend(b *testing.B) {
