@@ -41,18 +41,18 @@ func (p proxy) serveHTTP(client net.Conn) {
 			join(client, fromClient, stream)
 		}
 	default:
-		forward(client, fromClient, stream, req)
+		p.forward(client, fromClient, stream, req)
 	}
 }
 
 // forward sends a request on to its server, and the reply back as it comes.
-func forward(client net.Conn, body io.Reader, stream net.Conn, req request) {
+func (p proxy) forward(client net.Conn, body io.Reader, stream net.Conn, req request) {
 	server := stream
 	if req.secure {
 		// busybox wget has no CONNECT: it leaves https, and so the check of the
 		// certificate, to its proxy.
 		host, _, _ := net.SplitHostPort(req.target)
-		secured := tls.Client(stream, &tls.Config{ServerName: host, MinVersion: tls.VersionTLS12})
+		secured := tls.Client(stream, &tls.Config{ServerName: host, RootCAs: p.roots, MinVersion: tls.VersionTLS12})
 		if err := secured.Handshake(); err != nil {
 			fail(client, "502 Bad Gateway", err)
 			return

@@ -5,6 +5,7 @@
 package proxy
 
 import (
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,15 @@ import (
 // that lead a program to them. Each call of open must give a new stream to the
 // broker, with a CloseWrite method.
 func Start(open func() (net.Conn, error)) (env []string, err error) {
+	return proxy{open: open}.start()
+}
+
+type proxy struct {
+	open  func() (net.Conn, error)
+	roots *x509.CertPool // nil for those of the chamber
+}
+
+func (p proxy) start() (env []string, err error) {
 	lines, err := net.Listen("tcp4", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("offering egress: %w", err)
@@ -27,7 +37,6 @@ func Start(open func() (net.Conn, error)) (env []string, err error) {
 		_ = lines.Close()
 		return nil, fmt.Errorf("offering egress: %w", err)
 	}
-	p := proxy{open: open}
 	go accept(lines, p.serveLine)
 	go accept(web, p.serveHTTP)
 
@@ -37,10 +46,6 @@ func Start(open func() (net.Conn, error)) (env []string, err error) {
 		"http_proxy=" + url, "https_proxy=" + url,
 		"HTTP_PROXY=" + url, "HTTPS_PROXY=" + url,
 	}, nil
-}
-
-type proxy struct {
-	open func() (net.Conn, error)
 }
 
 func accept(listener net.Listener, serve func(client net.Conn)) {
