@@ -9,7 +9,7 @@ import (
 
 // An Override replaces what a plugin would find in its chamber.
 type Override struct {
-	// Broker is the address of the line protocol, or empty for no egress.
+	// Broker is the address of the line protocol.
 	Broker string
 	// Roots are the authorities to trust.
 	Roots *x509.CertPool
