@@ -49,13 +49,25 @@ func arrangeSeries(events []sdk.Event, x *expander) []sdk.Event {
 	if !master.RecurrenceID.IsZero() {
 		return events
 	}
+	taken := make(map[time.Time]bool)
+	for i := 1; i < len(events); i++ {
+		if id := &events[i].RecurrenceID; !id.IsZero() {
+			*id = like(master.Start, *id)
+			taken[id.Wall] = true
+		}
+	}
+	// Where the day alone names an occurrence, the time of day is ignored:
+	// senders get it wrong, and it goes stale when the whole series is moved.
+	dayDecides := master.RRule != "" && atMostDaily(master)
 	var changes []sdk.Event
 	for _, change := range events[1:] {
 		if change.RecurrenceID.IsZero() {
 			changes = append(changes, change)
 			continue
 		}
-		change.RecurrenceID = occurrenceOf(master, change.RecurrenceID)
+		if meant := like(master.Start, dateOf(change.RecurrenceID)); dayDecides && !taken[meant.Wall] {
+			change.RecurrenceID, taken[meant.Wall] = meant, true
+		}
 		if change.Status != sdk.Cancelled || master.Status == sdk.Cancelled {
 			changes = append(changes, change)
 			continue
@@ -69,17 +81,6 @@ func arrangeSeries(events []sdk.Event, x *expander) []sdk.Event {
 	}
 	master.ExDates = sortedTimes(master.ExDates)
 	return slices.Concat([]sdk.Event{master}, changes, spellOut(master, changes, x))
-}
-
-// occurrenceOf returns the start in the series that id means. Where the day
-// decides, the time of day is ignored: senders get it wrong, and it goes stale
-// when the whole series is moved.
-func occurrenceOf(master sdk.Event, id sdk.Time) sdk.Time {
-	id = like(master.Start, id)
-	if master.RRule != "" && atMostDaily(master) {
-		return like(master.Start, dateOf(id))
-	}
-	return id
 }
 
 // atMostDaily reports whether all of an event's occurrences start at one time of day.

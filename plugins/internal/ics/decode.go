@@ -21,20 +21,24 @@ func decode(data []byte) ([]*ical.Component, error) {
 		return nil, fmt.Errorf("the calendar is larger than %d MiB, which is the limit; split the file", maxFile>>20)
 	}
 	var t tree
-	properties := 0
+	lines, dates := 0, 0
 	for line := range contentLines(data) {
 		switch prop := parseLine(line); prop.Name {
 		case "BEGIN":
 			t.begin(componentName(prop))
 		case "END":
 			t.end(componentName(prop))
+		case ical.PropRecurrenceDates, ical.PropExceptionDates:
+			dates += strings.Count(prop.Value, ",") + strings.Count(prop.Value, ";") + 1
+			fallthrough
 		default:
 			if len(t.open) > 0 {
 				t.open[len(t.open)-1].Props.Add(prop)
 			}
 		}
-		if properties++; properties > maxProperties || t.size > maxComponents {
-			return nil, fmt.Errorf("the calendar has more than %d lines or %d parts, which is the limit; split the file", maxProperties, maxComponents)
+		if lines++; lines > maxLines || t.size > maxComponents || dates > maxListedDates {
+			return nil, fmt.Errorf("the calendar has more than %d lines, %d parts or %d listed dates, which is the limit; split the file",
+				maxLines, maxComponents, maxListedDates)
 		}
 	}
 	for _, component := range t.open {

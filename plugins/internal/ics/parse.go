@@ -20,11 +20,12 @@ import (
 
 // The limits of one file.
 const (
-	maxFile       = 16 << 20
-	maxComponents = 50_000
-	maxProperties = 500_000
-	maxEvents     = 5000
-	maxWarnings   = 20
+	maxFile        = 16 << 20
+	maxComponents  = 50_000
+	maxLines       = 500_000
+	maxListedDates = 100_000
+	maxEvents      = 5000
+	maxWarnings    = 20
 	// maxDates bounds the added dates of one event, and its left-out ones.
 	maxDates = 2000
 )

@@ -291,6 +291,7 @@ func TestLimits(t *testing.T) {
 		"no BEGIN:VCALENDAR": []byte("Dear all"),
 		"16 MiB":             make([]byte, maxFile+1),
 		"5000 events":        file(strings.Repeat(vevent("DTSTART:20270301")+"|", maxEvents+1)),
+		"100000 listed":      file(vevent("EXDATE:" + strings.Repeat("20270301,", maxListedDates))),
 		"50000 parts":        file(strings.Repeat("BEGIN:X|", maxComponents+1)),
 	} {
 		if _, err := Parse(data, time.UTC); err == nil || !strings.Contains(err.Error(), want) {

@@ -91,6 +91,18 @@ func TestChangedOccurrences(t *testing.T) {
 	}
 }
 
+func TestAStaleCancellationYieldsToAnExactChange(t *testing.T) {
+	data := render(t, []sdk.Event{
+		{UID: "u", Start: berlin(3, 1, 9), RRule: "FREQ=DAILY"},
+		{UID: "u", RecurrenceID: berlin(3, 2, 8), Status: sdk.Cancelled},
+		{UID: "u", RecurrenceID: berlin(3, 2, 9), Start: berlin(3, 2, 11)},
+	}, Style{})
+	want := "2027-03-01T09:00+01:00 FREQ=DAILY -2027-03-02T08:00+01:00 & 2027-03-02T11:00+01:00 for 2027-03-02T09:00+01:00"
+	if got := brief(parse(t, data).Events); got != want {
+		t.Error(got)
+	}
+}
+
 func TestRenderRefuses(t *testing.T) {
 	wall := berlin(3, 1, 9).Wall
 	for want, e := range map[string]sdk.Event{

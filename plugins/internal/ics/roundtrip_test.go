@@ -18,7 +18,7 @@ import (
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
 func randomText(random *rand.Rand, extra ...string) string {
-	pieces := append(extra, "a", "Zoë", "日本語", "🎉", ",", ";", ":", `\`, `\n`, `"`, "=", "b c", "END:VEVENT", "<b>", "../")
+	pieces := append([]string{"a", "Zoë", "日本語", "🎉", ",", ";", ":", `\`, `\n`, `"`, "=", "b c", "END:VEVENT", "<b>", "../"}, extra...)
 	var s strings.Builder
 	for range random.IntN(60) {
 		s.WriteString(pick(random, pieces...))

@@ -19,6 +19,8 @@ const (
 	maxDepth    = 32
 	maxBookings = 500
 	maxWarnings = 10
+	// maxVisits bounds the search, as references can lead to one item many times.
+	maxVisits = 20_000
 )
 
 // Find returns the events that a page's markup describes. A time with no offset
@@ -47,6 +49,8 @@ type reader struct {
 	zone     *time.Location
 	bookings []booking
 	warnings []string
+	// visits counts the items looked at, and tried the bookings among them.
+	visits, tried int
 }
 
 func (r *reader) decode(source string) []*item {
@@ -59,9 +63,9 @@ func (r *reader) decode(source string) []*item {
 
 func (r *reader) events(items []*item) []sdk.Event {
 	link(items)
-	seen := make(map[*item]bool)
-	for _, it := range items {
-		r.search(it, nil, seen)
+	r.search(items, nil, make(map[*item]bool))
+	if r.visits > maxVisits {
+		r.warn(fmt.Sprintf("only the first %d items of booking data were read, which is the limit", maxVisits))
 	}
 	// Next to a reservation, a plain event is the same again or an advertisement.
 	if slices.ContainsFunc(r.bookings, func(b booking) bool { return b.reserved }) {
@@ -70,23 +74,27 @@ func (r *reader) events(items []*item) []sdk.Event {
 	return identify(merge(r.bookings))
 }
 
-// search looks for bookings in an item, which may be part of a package.
-func (r *reader) search(it, bundle *item, seen map[*item]bool) {
-	if seen[it] {
-		return
-	}
-	seen[it] = true
-	if it.has("subReservation") {
-		for _, part := range it.all("subReservation") {
-			r.search(part, it, seen)
+// search looks for bookings among items, which may be the parts of a package.
+func (r *reader) search(items []*item, bundle *item, seen map[*item]bool) {
+	for _, it := range items {
+		if r.visits++; r.visits > maxVisits {
+			return
 		}
+		if !seen[it] {
+			seen[it] = true
+			r.visit(it, bundle, seen)
+		}
+	}
+}
+
+func (r *reader) visit(it, bundle *item, seen map[*item]bool) {
+	if it.has("subReservation") {
+		r.search(it.all("subReservation"), it, seen)
 		return
 	}
 	if !isReservation(it) && !isEvent(it) {
 		for _, name := range [...]string{"@graph", "mainEntity", "about", "itemListElement", "item", "orderedItem", "event"} {
-			for _, part := range it.all(name) {
-				r.search(part, nil, seen)
-			}
+			r.search(it.all(name), nil, seen)
 		}
 		return
 	}
@@ -95,7 +103,7 @@ func (r *reader) search(it, bundle *item, seen map[*item]bool) {
 		subjects = []*item{nil}
 	}
 	for _, subject := range subjects {
-		if len(r.bookings) == maxBookings {
+		if r.tried++; r.tried > maxBookings {
 			r.warn(fmt.Sprintf("only the first %d bookings were read, which is the limit", maxBookings))
 			return
 		}

@@ -185,6 +185,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		"no date":      flightWith("departureTime", "unused"),
 		"32 deep":      `{"a":` + strings.Repeat("[", 1000),
 		"4 MiB":        strings.Repeat(" ", maxJSON+1),
+		"20000 items":  `{"@id": "a", "@graph": [` + strings.Repeat(`{"@id": "a"},`, 5000) + "]}",
 		"first 500":    strings.Repeat(flightJSON, maxBookings+1),
 	} {
 		if _, warnings := FromJSON([]byte(source), time.UTC); len(warnings) != 1 || !strings.Contains(warnings[0], want) {
