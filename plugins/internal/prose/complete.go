@@ -1,0 +1,237 @@
+package prose
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
+)
+
+// complete fills in what d's own words leave out from the lines around them.
+// before is the draft before it; alone says that the message speaks of one day only.
+func (d *draft) complete(before *draft, alone bool) {
+	p, s := d.page, d.sentence()
+	d.place = cmp.Or(p.placeIn(s, d.from, d.to, d.title.text), d.place)
+	if d.words == nil {
+		return
+	}
+	d.listed = !s.prose || s.line.Bullet || s.first && d.words.From == s.value && hardBreak(s.tokens, d.words.To)
+	if d.place == "" && (d.from > 0 || d.to < len(s.tokens)) && (d.title.rank == unnamed || d.to < len(s.tokens) && glue(s.tokens[d.words.To:max(d.to, d.words.To)])) {
+		d.place = p.placeIn(s, 0, len(s.tokens), d.title.text)
+	}
+	d.lookBelow()
+	if before != nil && d.title.rank < named && d.follows(before) {
+		d.inherit(before)
+	}
+	d.lookAbove(alone)
+	if d.former != nil {
+		d.title = better(d.title, d.former.title)
+		if d.clock == nil {
+			d.clock, d.end = d.former.clock, d.former.end
+		}
+	}
+	if d.title.rank < named {
+		d.title = better(d.title, p.subjectTitle(d.title.rank == unnamed || alone))
+	}
+	if alone && d.clock == nil && d.last.IsZero() && d.title.rank > unnamed {
+		d.clockAnywhere()
+	}
+}
+
+// follows reports whether d is one more date for the event of the draft before.
+func (d *draft) follows(before *draft) bool {
+	s := d.sentence()
+	if before.at == d.at {
+		return true
+	}
+	return d.title.rank <= bland && d.at-before.at <= 2 && before.title.borrowed && !s.prose && s.label == 0 && (d.at-before.at == 1 || d.page.headingAbove(d.at) == nil)
+}
+
+func (d *draft) inherit(before *draft) {
+	d.title = before.title
+	d.title.borrowed = true
+	d.place = cmp.Or(d.place, before.place)
+	d.cues |= before.cues & (lang.Cancel | lang.Propose | lang.Hours | lang.Deadline)
+}
+
+// borrow takes from s whatever d still lacks.
+func (d *draft) borrow(s *sentence) {
+	if s.routine || s.cues&(lang.Routine|lang.Clerical) != 0 && s.prose {
+		return
+	}
+	if s.prose && s.cues&(lang.Past|lang.Deadline) != 0 && s.cues&(lang.Future|lang.Begin) == 0 {
+		return
+	}
+	if d.last.IsZero() || !s.prose {
+		if d.readClocks(s, 0, len(s.tokens)) {
+			d.cite(s)
+		}
+	}
+	if d.place == "" || s.label == lang.LabelWhere && !d.sentence().prose || s.cues&lang.Move != 0 {
+		if place := d.page.placeIn(s, 0, len(s.tokens), d.title.text); place != "" && (d.place == "" || s.prose) {
+			d.place = place
+			d.cite(s)
+		} else if place != "" && !strings.Contains(d.place, place) {
+			d.place += ", " + place
+		}
+	} else if !s.prose && isAddress(s.tokens) && len(s.mentions) == 0 && !strings.ContainsAny(d.place, "0123456789") {
+		d.place += ", " + d.page.spell(s.tokens[s.value:])
+	}
+	if s.label == lang.LabelWhat && s.value < len(s.tokens) && d.title.rank < labelled {
+		d.title = better(d.title, d.page.labelTitle(s))
+	}
+	d.link = cmp.Or(d.link, meetingLink(s))
+}
+
+// lookBelow reads on to the end of the paragraph, or of the fields, that d is in.
+func (d *draft) lookBelow() {
+	p, own := d.page, d.sentence()
+	d.link = meetingLink(own)
+	for at := d.at + 1; at < min(len(p.sentences), d.at+reach); at++ {
+		s := &p.sentences[at]
+		apart := s.paragraph != own.paragraph
+		detail := s.label != 0 || !s.prose && !s.line.Heading && (s.only() || at == d.at+1 && isPlace(s.tokens))
+		switch {
+		case s.has(when.Dates) && (s.first || s.cues&(lang.Deadline|lang.Condition) == 0), s.taken, apart && !detail, own.columns != nil && s.first:
+			return
+		case s.has(when.Dates):
+			continue
+		case s.first && !detail && own.line.Bullet && s.line.Bullet && s.line.Indent <= own.line.Indent && !isPlace(s.tokens):
+			return
+		case s.first && !detail && !s.prose && at+1 < len(p.sentences) && p.sentences[at+1].has(when.Dates) && p.sentences[at+1].only() && !isPlace(s.tokens) && s.paragraph == p.sentences[at+1].paragraph:
+			return // the next event's heading
+		case s.label == lang.LabelWhat && d.title.rank == labelled && apart:
+			return
+		}
+		if d.title.rank < named && own.only() && own.label == 0 && s.first && !s.prose && s.label == 0 && p.headingAbove(d.at) == nil {
+			if title := p.cellTitle(s, 0, len(s.tokens)); title.rank > d.title.rank {
+				d.title, s.taken = title, true
+			}
+		}
+		d.borrow(s)
+	}
+}
+
+// lookAbove finds the fields, the heading or the sentence that lead up to d.
+func (d *draft) lookAbove(alone bool) {
+	p, own := d.page, d.sentence()
+	var said name
+	for at := d.at - 1; at >= max(1, d.at-reach); at-- {
+		s := &p.sentences[at]
+		near := s.paragraph == own.paragraph
+		if s.explicit() && s.cues&(lang.Clerical|lang.Deadline) == 0 && !d.sharesHeading(s) || s.taken || !near && !alone && (s.paragraph < own.paragraph-1 || own.prose && !s.line.Heading && s.prose) {
+			break
+		}
+		if s.explicit() || s.cues&lang.Past != 0 && s.cues&lang.Future == 0 {
+			continue
+		}
+		if (s.label != 0 || !s.prose && near && !s.line.Bullet || s.introduces() || near && d.title.rank < named) && (near || alone || s.introduces()) {
+			had := d.place
+			if d.borrow(s); had != "" {
+				d.place = had
+			}
+		}
+		if s.introduces() || near && d.title.rank < named {
+			d.cues |= s.cues & (lang.Propose | lang.Announce)
+		}
+		if s.introduces() || !s.prose && d.title.rank < named {
+			d.cues |= s.cues & (lang.Cancel | lang.Hours | lang.Deadline)
+		}
+		if s.prose && said.rank < named {
+			said = better(said, p.phraseTitle(s, 0, len(s.tokens), len(s.tokens)))
+		}
+	}
+	if d.title.rank >= named || d.title.rank == guessed && d.listed && !own.prose && own.label == 0 && d.words.From == 0 {
+		return
+	}
+	if above := p.headingAbove(d.at); above != nil {
+		heading := p.cellTitle(above, 0, len(above.tokens))
+		if above.line.Heading || above.paragraph == own.paragraph {
+			heading.rank = named
+		}
+		if heading.rank >= said.rank && (above.cues&lang.Occasion != 0 || above.paragraph == own.paragraph || said.rank < named) {
+			said = heading
+			d.borrow(above)
+			d.cite(above)
+		}
+	}
+	said.borrowed = true
+	d.title = better(d.title, said)
+}
+
+// sharesHeading reports whether s and d's sentence are both mere dates in one list.
+func (d *draft) sharesHeading(s *sentence) bool {
+	own := d.sentence()
+	return s.paragraph == own.paragraph && s.only() && own.only() && s.label == 0
+}
+
+// clockAnywhere looks all over a message about one day for its time.
+func (d *draft) clockAnywhere() {
+	p := d.page
+	for n := 1; n < len(p.sentences); n++ {
+		s := &p.sentences[(d.at+n)%len(p.sentences)]
+		if !s.has(when.Times) || s.routine || s.cues&(lang.Routine|lang.Clerical|lang.Deadline|lang.Condition) != 0 || s.explicit() && s != &p.sentences[0] {
+			continue
+		}
+		if !s.prose && (s.only() || s.cues&(lang.Occasion|lang.Venue|lang.Begin) != 0 || s.paragraph-d.sentence().paragraph <= 2) || s.cues&(lang.Occasion|lang.Begin|lang.Announce) != 0 {
+			if d.borrow(s); d.clock != nil && d.cues&lang.Aside == 0 {
+				return
+			}
+		}
+	}
+}
+
+// completeAlone gives a message's only event what the rest of the message says.
+func (d *draft) completeAlone() {
+	p := d.page
+	for at := 1; at < len(p.sentences); at++ {
+		s := &p.sentences[at]
+		d.link = cmp.Or(d.link, meetingLink(s))
+		switch {
+		case s.label == lang.LabelWhat && s.value < len(s.tokens):
+			d.title = better(d.title, p.labelTitle(s))
+		case s.label == lang.LabelWhere && s.value < len(s.tokens):
+			if place := p.placeIn(s, 0, len(s.tokens), ""); !strings.Contains(d.place, place) {
+				d.place = strings.TrimPrefix(d.place+", "+place, ", ")
+			}
+		case d.title.rank < named && s.prose && s.cues&(lang.Past|lang.Condition|lang.Clerical) == 0 && at < d.at+3:
+			if title := p.phraseTitle(s, 0, len(s.tokens), len(s.tokens)); title.rank >= named {
+				d.title = title
+			}
+		}
+	}
+	for at := d.at + 1; at < min(len(p.sentences), d.at+reach) && !strings.ContainsAny(d.place, "0123456789"); at++ {
+		s := &p.sentences[at]
+		if s.line.Footer || s.routine || s.cues&(lang.Greeting|lang.Clerical) != 0 && !s.prose {
+			return
+		}
+		place := p.placeIn(s, 0, len(s.tokens), d.title.text)
+		if above := &p.sentences[at-1]; place != "" && !s.prose && isAddress(s.tokens) && above.paragraph == s.paragraph && !above.prose && above.first && len(above.mentions) == 0 && above.label == 0 && d.place == "" {
+			place = p.spell(above.tokens) + ", " + place
+		}
+		if place != "" && (isAddress(s.tokens) && (d.place == "" || s.paragraph <= d.sentence().paragraph+1) || d.place == "" && s.cues&(lang.Announce|lang.Occasion) != 0 && !s.has(when.Dates)) {
+			d.place = strings.TrimPrefix(d.place+", "+place, ", ")
+		}
+	}
+}
+
+// meetingLink returns the link in s that joins a call.
+func meetingLink(s *sentence) string {
+	for _, t := range s.tokens {
+		if t.Kind != lang.Link {
+			continue
+		}
+		rest, ok := strings.CutPrefix(t.Word, "https://")
+		host, _, _ := strings.Cut(rest, "/")
+		if ok && strings.HasPrefix(host, "meet.") {
+			return t.Word
+		}
+		for service := range strings.FieldsSeq("zoom.us teams.microsoft.com teams.live.com webex.com whereby.com gotomeeting.com gotowebinar.com") {
+			if ok && (host == service || strings.HasSuffix(host, "."+service)) {
+				return t.Word
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,313 @@
+package prose
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/layout"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
+)
+
+// A draft is a day that a message names, on its way to being an event or being dropped.
+type draft struct {
+	page *page
+	// at is the index of its sentence, of which tokens from to to are its share.
+	at, from, to int
+	// words are those that name the day. They are nil for an item under a day's heading.
+	words *when.Mention
+	// bare says that they are only a weekday, or "today" and the like.
+	bare bool
+
+	date when.Date
+	// last is the last day, if there are several.
+	last time.Time
+	// clock gives the start, and end the end if that came apart from it.
+	clock, end *when.Mention
+	length     time.Duration
+	part       when.Part
+	series     *series
+
+	title name
+	place string
+	link  string
+	// cues are those of its clause, and lead those of the words just before its date.
+	cues, lead lang.Cue
+	// listed marks an entry of a list or a table, as against a remark in prose.
+	listed bool
+
+	cancelled, proposed, dropped bool
+	// former is the draft that says when this event was to be.
+	former   *draft
+	doubt    string
+	evidence layout.Span
+	// stamp is set when a later message than its own has changed it.
+	stamp time.Time
+}
+
+func (d *draft) sentence() *sentence { return &d.page.sentences[d.at] }
+
+// cite widens the evidence to take in s, if that is near.
+func (d *draft) cite(s *sentence) {
+	const most = 600
+	span := s.span()
+	if wider := (layout.Span{From: min(d.evidence.From, span.From), To: max(d.evidence.To, span.To)}); wider.To-wider.From <= most && s != &d.page.sentences[0] && d.at != 0 {
+		d.evidence = wider
+	}
+}
+
+// draftsOf makes a draft of each day that the at'th sentence names.
+func (p *page) draftsOf(at int) []*draft {
+	s := &p.sentences[at]
+	var heads []*draft
+	for i := range s.mentions {
+		if m := &s.mentions[i]; m.Kind == when.Dates {
+			d := &draft{page: p, at: at, to: len(s.tokens), words: m, part: m.Part, evidence: s.span(), bare: m.Days[0].Day == 0 && m.Days[0].Month == 0}
+			if len(heads) > 0 {
+				before := heads[len(heads)-1]
+				before.to = s.divide(before.words, m)
+				d.from = before.to
+			}
+			heads = append(heads, d)
+		}
+	}
+	var drafts []*draft
+	for _, d := range heads {
+		d.readClause()
+		d.readClocks(s, d.from, d.to)
+	}
+	shareClocks(heads)
+	for _, d := range heads {
+		dates := p.resolve(d)
+		if d.words.Ranged {
+			d.last, dates[0].Doubt = dates[1].Time, cmp.Or(dates[0].Doubt, dates[1].Doubt)
+			dates = dates[:1]
+		}
+		for _, date := range dates {
+			one := *d
+			one.date, one.proposed = date, d.words.Choice
+			drafts = append(drafts, one.perClock()...)
+		}
+	}
+	return drafts
+}
+
+// divide returns where the words about one date give way to those about the next.
+func (s *sentence) divide(a, b *when.Mention) int {
+	from, to := a.To, b.From
+	dateFirst := s.has(when.Times) && s.find(when.Dates).From < s.find(when.Times).From
+	for _, m := range s.mentions {
+		switch {
+		case m.Kind != when.Times || m.From < from || m.To > to:
+		case dateFirst && from == a.To:
+			from = m.To
+		case !dateFirst:
+			to = m.From
+		}
+	}
+	best, rank := from, 0
+	if s.tokens[0].Is(lang.Dated) {
+		best = to
+	}
+	for i := from; i < to; i++ {
+		r := 0
+		switch t := s.tokens[i]; {
+		case t.Word == ";" || t.Is(lang.Clause):
+			r = 4
+		case t.Is(lang.And|lang.Or) && (s.tokens[i-1].Kind == lang.Punct || s.tokens[i-1].Is(lang.Dated)):
+			r = 3
+		case t.Is(lang.And | lang.Or):
+			r = 2
+		case t.Word == "," || t.Word == "(" || t.Word == "|":
+			r = 1
+		}
+		if r > rank {
+			best, rank = i, r
+		}
+	}
+	return best
+}
+
+// readClause gathers the cues of the clause around the date.
+func (d *draft) readClause() {
+	ts := d.sentence().tokens
+	from, to := d.words.From, d.words.To
+	for from > 0 && !ts[from].Is(lang.Clause) && ts[from].Word != ";" && (from > d.from || !ts[from].Is(lang.And)) {
+		from--
+	}
+	for to < d.to && !ts[to].Is(lang.Clause) && ts[to].Word != ";" {
+		to++
+	}
+	d.cues = ts[from:to].Cues()
+	d.lead = leadOf(ts[:d.words.From])
+}
+
+// leadOf returns the cues of the last few words of ts.
+func leadOf(ts lang.Tokens) lang.Cue {
+	var cues lang.Cue
+	for i, words := len(ts)-1, 0; i >= 0 && words < 2 && len(ts)-i < 9; i-- {
+		t := ts[i]
+		if t.Is(lang.Dated) || cues != 0 && (t.Word == "," || t.Word == ";" || t.Is(lang.And)) {
+			break
+		}
+		cues |= t.Cues
+		if t.Kind == lang.Word && !t.Is(lang.Function) {
+			words++
+		}
+	}
+	return cues
+}
+
+// A role is what a time of day is to its event.
+type role int
+
+const (
+	starts role = iota
+	ends
+	aside
+)
+
+// roleOf judges a time by the words that lead up to it.
+func (s *sentence) roleOf(m *when.Mention, travel bool) role {
+	from := m.From
+	for from > 0 && m.From-from < 8 {
+		t := s.tokens[from-1]
+		if t.Is(lang.Dated) || m.From-from > 1 && (t.Word == "," || t.Word == ";" || t.Word == "(" || t.Word == "|" || t.Is(lang.And|lang.Clause)) {
+			break
+		}
+		from--
+	}
+	cues := s.column(m.From)
+	for i := m.From - 1; i >= from && cues&(lang.Begin|lang.Depart|lang.End|lang.Aside|lang.Arrive|lang.Occasion) == 0; i-- {
+		cues |= s.tokens[i].Cues
+	}
+	switch lead := s.tokens[from:m.From].Cues(); {
+	case cues&lang.Arrive != 0 && travel, cues&lang.End != 0 && !m.Ranged:
+		return ends
+	case cues&lang.Aside != 0, cues&lang.Occasion == 0 && lead&lang.Aside != 0, lead&(lang.Former|lang.Deadline) != 0, s.tokens.At(m.From - 1).Is(lang.Deny | lang.Latest):
+		return aside
+	}
+	return starts
+}
+
+// readClocks takes d's start and end from part of a sentence, and reports
+// whether it took anything. A time beside the event's own stands in until a better one comes.
+func (d *draft) readClocks(s *sentence, from, to int) bool {
+	took := false
+	for i := range s.mentions {
+		m := &s.mentions[i]
+		if m.From < from || m.From >= to {
+			continue
+		}
+		if m.Kind == when.Length && d.length == 0 && m.Unit <= when.Hours {
+			d.length = time.Duration(m.Count) * time.Minute
+			if m.Unit == when.Hours {
+				d.length *= 60
+			}
+		}
+		if m.Kind != when.Times {
+			continue
+		}
+		d.cues |= s.tokens[from:m.From].Cues() & lang.Depart
+		switch r := s.roleOf(m, d.cues&lang.Depart != 0); {
+		case r == ends && d.clock != nil:
+			if d.end == nil && !d.clock.Ranged {
+				d.end, took = m, true
+			}
+		case d.clock == nil:
+			d.clock, took = m, true
+			if r != starts {
+				d.cues |= lang.Aside
+			} else {
+				d.cues &^= lang.Aside
+			}
+		case r == starts && d.cues&lang.Aside != 0:
+			d.clock, d.cues, took = m, d.cues&^lang.Aside, true
+		case r == starts && s.tokens[max(m.From-4, 0):m.From].Has(lang.Move) && s.cues&lang.Move != 0,
+			r == starts && s.cues&lang.Move != 0 && i > 0 && d.clock == &s.mentions[i-1] && s.tokens[m.From-1].Is(lang.Joins):
+			d.moveClock(m)
+		}
+	}
+	if m := d.clock; took && m.Ranged && s.cues&lang.Move != 0 && s.tokens.At(m.From-1).Is(lang.Begin) && s.tokens[max(m.From-3, 0):m.From].Has(lang.Move) {
+		d.splitMove()
+	}
+	return took
+}
+
+// moveClock notes that the event keeps its day and changes its time.
+func (d *draft) moveClock(to *when.Mention) {
+	d.former = &draft{page: d.page, at: d.at, clock: d.clock}
+	d.clock = to
+}
+
+// splitMove reads "moved from 2pm to 4pm" as two starts, not as a range.
+func (d *draft) splitMove() {
+	old, now := *d.clock, *d.clock
+	old.Ranged, now.Ranged, now.Start = false, false, now.End
+	d.clock = &old
+	d.moveClock(&now)
+}
+
+// shareClocks gives the time of "Friday and Saturday at 7" to both days.
+func shareClocks(heads []*draft) {
+	for i := len(heads) - 2; i >= 0; i-- {
+		a, b := heads[i], heads[i+1]
+		if between := a.sentence().tokens[a.words.To:b.words.From]; a.clock == nil && glue(between) && !between.Has(lang.Joins|lang.Until) {
+			a.clock, a.end = b.clock, b.end
+		}
+	}
+	for i := 1; i < len(heads); i++ {
+		a, b := heads[i-1], heads[i]
+		if between := a.sentence().tokens[a.words.To:b.words.From]; b.clock == nil && glue(between) && !between.Has(lang.Joins|lang.Until) {
+			b.clock, b.end = a.clock, a.end
+		}
+	}
+}
+
+// perClock splits a day with several starts, as in "at 2pm and 7pm" or
+// "practice at 4 and the game at 6", into a draft for each.
+func (d *draft) perClock() []*draft {
+	drafts := []*draft{d}
+	s, to := d.sentence(), d.to
+	for i := range s.mentions {
+		m, last := &s.mentions[i], drafts[len(drafts)-1]
+		if m.Kind != when.Times || last.clock == nil || m.From < last.clock.To || m.From >= to || m == d.end || m.Zone != last.clock.Zone || s.roleOf(m, true) != starts {
+			continue
+		}
+		between := s.tokens[last.clock.To:m.From]
+		cut := slices.IndexFunc(between, func(t lang.Token) bool { return t.Is(lang.And|lang.Or) || t.Word == ";" || t.Word == "," })
+		if cut < 0 || !glue(between) && (!between[cut:].Has(lang.Occasion) || between.Has(lang.Aside|lang.Begin)) {
+			continue
+		}
+		next := *last
+		next.clock, next.end, next.from, last.to = m, nil, last.clock.To+cut, last.clock.To+cut
+		if between.Has(lang.Or) {
+			next.proposed, last.proposed = true, true
+		}
+		drafts = append(drafts, &next)
+	}
+	return drafts
+}
+
+// resolve works out the days of d's words. A weekday on its own means a day
+// that the message gives in full, if there is one.
+func (p *page) resolve(d *draft) []when.Date {
+	calendar := p.calendar
+	calendar.Ahead = d.cues&lang.Past == 0 && (d.cues&lang.Future != 0 || !d.sentence().prose)
+	if week := d.sentence().find(when.Week); week != nil {
+		calendar.Week = calendar.WeekOf(*week)
+	}
+	dates := calendar.Dates(*d.words)
+	day := d.words.Days[0]
+	if !day.Bare() || len(dates) > 1 || day.Which == when.Last || day.InWeek {
+		return dates
+	}
+	if known := p.named[day.Weekday]; !known.IsZero() && calendar.Week.IsZero() && (day.Which == when.Any && d.sentence().prose || known.Sub(p.calendar.Today) < 8*oneDay || day.Which == when.Next && known.Equal(dates[0].Time)) {
+		return []when.Date{{Time: known}}
+	}
+	if dates[0].Equal(p.calendar.Today) && day.Which == when.Any && calendar.Week.IsZero() && d.cues&lang.Past == 0 {
+		dates[0] = when.Date{Time: dates[0].AddDate(0, 0, 7), Doubt: "The mail names the weekday on which it was sent, so it may mean that day or a week later."}
+	}
+	return dates
+}

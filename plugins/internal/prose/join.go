@@ -1,0 +1,101 @@
+package prose
+
+import (
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
+)
+
+// joinEnds makes one event of a start and an end that each have a date, as a
+// check-in and a check-out do.
+func joinEnds(drafts []*draft) {
+	for i := 1; i < len(drafts); i++ {
+		a, b := drafts[i-1], drafts[i]
+		if a.dropped || a.words == nil || b.words == nil || b.at-a.at > 4 || b.date.Before(a.date.Time) || b.date.Sub(a.date.Time) > 60*oneDay || !a.last.IsZero() || a.series != nil {
+			continue
+		}
+		first, second := a.sentence(), b.sentence()
+		opening, closing := a.lead, b.lead
+		if !first.prose && a.at != b.at {
+			opening, closing = first.cues, second.cues
+		}
+		between := second.tokens[min(b.from, b.words.From):b.words.From]
+		switch {
+		case opening&lang.Depart != 0 && closing&lang.Arrive != 0 && b.date.Sub(a.date.Time) <= 2*oneDay:
+		case opening&lang.Arrive != 0 && closing&lang.Depart != 0 && a.date.Before(b.date.Time) && a.cues&lang.Depart == 0:
+		case opening&(lang.Begin|lang.Depart) != 0 && closing&lang.End != 0 && (a.at == b.at || !second.prose && b.words.From > 0):
+		case a.at == b.at && a.cues&lang.Move == 0 && len(between) <= 3 && glue(between) && (between.Has(lang.Until) || between.At(0).Word == "-" || between.At(0).Word == "to"):
+		default:
+			continue
+		}
+		b.dropped = true
+		if a.last = b.date.Time; a.clock != nil && b.clock != a.clock {
+			a.end = b.clock
+		}
+		a.cite(second)
+	}
+}
+
+// joinMoves finds "moved from Friday to Monday" in its many forms, and makes
+// the old date a fact about the new one.
+func (p *page) joinMoves(drafts []*draft) {
+	var extra *draft
+	for i, d := range drafts {
+		if d.former != nil && d.former.date.IsZero() {
+			d.former.date = d.date
+		}
+		if d.words == nil || d.dropped {
+			continue
+		}
+		s := d.sentence()
+		if before := s.tokens[max(d.words.From-3, 0):d.words.From]; d.words.Ranged && before.Has(lang.Begin) && s.tokens[:d.words.From].Has(lang.Move) && !d.last.IsZero() {
+			extra = &draft{page: p, at: d.at, date: d.date}
+			d.former, d.date, d.last = extra, when.Date{Time: d.last}, extra.last
+		}
+		if i == 0 || d.former != nil && !d.former.date.Equal(d.date.Time) {
+			continue
+		}
+		before := drafts[i-1]
+		if before.dropped || before.words == nil || d.at-before.at > 4 || before.date.Equal(d.date.Time) && (before.clock == nil || d.clock == nil || before.clock == d.clock) {
+			continue
+		}
+		switch {
+		case d.old() && !before.old() && (d.at == before.at || d.title.rank < named):
+			before.former, d.dropped = d, true
+			before.cite(s)
+		case before.replacedBy(d):
+			d.former, before.dropped = before, true
+			d.cues &^= lang.Cancel | lang.Past | lang.Deny
+			d.cite(before.sentence())
+		}
+	}
+}
+
+// old reports whether d's date is given as the one that no longer holds.
+func (d *draft) old() bool {
+	s := d.sentence()
+	if d.words == nil {
+		return false
+	}
+	last := s.tokens.At(d.words.From - 1)
+	return d.lead&lang.Former != 0 || last.Is(lang.Deny) && d.from > 0 || last.Is(lang.Past) && s.tokens.At(d.words.From-2).Word == "(" ||
+		last.Is(lang.Begin) && s.tokens[:d.words.From].Has(lang.Move) && d.former == nil
+}
+
+// replacedBy reports whether next gives the new date of d's event.
+func (d *draft) replacedBy(next *draft) bool {
+	first, second := d.sentence(), next.sentence()
+	if next.title.rank >= named && d.title.rank >= named && !similar(d.title.text, next.title.text) && (d.at != next.at || next.from > 0 && second.tokens[next.from].Is(lang.And) && d.cues&lang.Move == 0) {
+		return false
+	}
+	if d.at == next.at {
+		between := first.tokens[d.words.To:next.words.From]
+		return d.old() || between.Has(lang.Move) || first.tokens[:d.words.From].Has(lang.Move) && between.Has(lang.Joins) && !between.Has(lang.And|lang.Or) ||
+			first.tokens[next.words.To:].Has(lang.Move) && first.tokens[:next.words.From].Has(lang.Cancel|lang.Decline)
+	}
+	if next.cues&lang.Condition != 0 {
+		return false
+	}
+	movedAway := first.tokens[d.words.To:].Has(lang.Move) || d.cues&(lang.Cancel|lang.Decline) != 0
+	return d.old() || second.cues&lang.Move != 0 && (movedAway || first.cues&(lang.Move|lang.Deny) != 0 && d.lead&lang.Move == 0) ||
+		first.tokens[d.words.To:].Has(lang.Move) && next.title.rank < named && second.prose && next.cues&lang.Deadline == 0
+}

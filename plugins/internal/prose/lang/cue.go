@@ -1,0 +1,76 @@
+package lang
+
+// A Cue is a set of things that a word or phrase suggests.
+type Cue uint64
+
+// Cues for the words that hold a sentence together.
+const (
+	Article  Cue = 1 << iota // the, our, this
+	Pronoun                  // we, it's
+	Verb                     // is, bring
+	Prep                     // on, after
+	And                      // and, &
+	Or                       // or, either
+	Clause                   // but, so, because: a new clause begins
+	Filler                   // please, also
+	At                       // at, in: may lead to a place
+	Joins                    // with, of: may continue a name
+	Until                    // until, through
+	Abbrev                   // Dr, St: its full stop ends no sentence
+	Occasion                 // concert, appointment
+	Venue                    // gym, park
+	Street                   // road, avenue
+	Numbered                 // room, grade: the number after it is no date
+	Measure                  // cups, years: the number before it is no date
+	Generic                  // upcoming, reminder: tells no event from another
+	Greeting                 // dear, regards
+	Person                   // Dr, Mrs
+
+	Announce  // takes place, you are invited
+	Past      // was, thanks for
+	Future    // will
+	Deadline  // due, RSVP
+	Latest    // by: just before a date, makes it a deadline
+	Clerical  // invoice, expires
+	Parcel    // shipped, delivery
+	Sale      // discount, shop now
+	Hours     // opening hours
+	Routine   // daily, usually
+	Absence   // out of office
+	AutoReply // automatic reply
+	Cancel    // called off
+	Move      // rescheduled
+	Former    // instead of, originally
+	Deny      // not, no
+	Condition // if, in case
+	Propose   // how about, could do
+	Agree     // works for me
+	Decline   // can't make it
+	Tentative // provisional
+	Except    // except, no class
+	Begin     // starts, check-in
+	End       // ends, check-out
+	Depart    // departs
+	Arrive    // arrives
+	Aside     // doors, refreshments: a time beside the event's own
+	Others    // his, their
+	Evening   // dinner
+	Morning   // breakfast
+	Outdoor   // picnic, park
+	Indoor    // gym, online
+
+	LabelWhat  // Event:
+	LabelWhen  // Date:
+	LabelWhere // Location:
+	LabelOther // Cost:
+
+	// Dated is set by the date grammar on the tokens of a date or time.
+	Dated
+)
+
+// Unions of cues.
+const (
+	// Function words are never the heart of a name.
+	Function = Article | Pronoun | Verb | Prep | And | Or | Clause | Filler | At | Joins | Until
+	Label    = LabelWhat | LabelWhen | LabelWhere | LabelOther
+)

@@ -1,0 +1,235 @@
+package prose
+
+import (
+	"slices"
+	"time"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/layout"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
+	"github.com/emaildrop/emaildrop/sdk"
+)
+
+const oneDay = 24 * time.Hour
+
+// A page is one message of a thread, made ready to read.
+type page struct {
+	text      string
+	sender    string
+	sent      time.Time
+	forwarded bool
+
+	language *lang.Language
+	finder   *when.Finder
+	calendar when.Calendar
+	// sentences[0] is the subject.
+	sentences []sentence
+	// cues are those of the whole body.
+	cues lang.Cue
+	// selling counts the sentences that speak of a sale.
+	selling int
+	// dated says that the message names a day at all.
+	dated bool
+	// named holds, by weekday, a coming day that the message gives in full.
+	named [8]time.Time
+
+	warnings []string
+}
+
+// A thread is a mail's subject and text, and what its pages share.
+type thread struct {
+	text    string
+	subject layout.Span
+	mail    sdk.Mail
+	reader  Reader
+	finders [lang.Count]*when.Finder
+}
+
+func newThread(mail sdk.Mail, reader Reader) *thread {
+	if reader.Zone == nil {
+		reader.Zone = time.UTC
+	}
+	if _, offset := mail.Sent.Zone(); offset == 0 {
+		mail.Sent = mail.Sent.In(reader.Zone) // a server's clock tells nothing of the writer's day
+	}
+	return &thread{text: mail.Subject + "\n" + mail.Text, subject: layout.Span{To: len(mail.Subject)}, mail: mail, reader: reader}
+}
+
+func (t *thread) finder(id lang.ID) *when.Finder {
+	if t.finders[id] == nil {
+		t.finders[id] = when.NewFinder(id)
+	}
+	return t.finders[id]
+}
+
+func (t *thread) page(m layout.Message) *page {
+	lines, id := layout.Lines(t.text, m, func(id lang.ID, word lang.Token) bool { return t.finder(id).Names(word) })
+	p := &page{text: t.text, sender: t.mail.FromName, sent: t.mail.Sent, forwarded: m.Forwarded, language: id.Language(), finder: t.finder(id)}
+	if m.Sender != (layout.Span{}) {
+		p.sender = displayName(t.text[m.Sender.From:m.Sender.To])
+	}
+	if sent, ok := t.sentAt(m.Sent, id); ok {
+		p.sent = sent
+	}
+	if m.Subject == (layout.Span{}) {
+		m.Subject = t.subject
+	}
+	subject := lang.Tokenize(nil, t.text, m.Subject.From, min(m.Subject.To, m.Subject.From+500))
+	p.language.Mark(subject)
+	p.sentences = append(make([]sentence, 0, 2*len(lines)+1), sentence{tokens: subject, mentions: p.mentions(subject), line: &layout.Line{}, paragraph: -1})
+	p.sentences[0].study()
+	p.cut(lines)
+	p.calendar = when.Calendar{Today: when.Midnight(p.sent), DayFirst: p.dayFirst(t.reader.DateOrder)}
+	p.survey()
+	return p
+}
+
+// sentAt reads the date in a quoted header, which a mail program wrote in its
+// own user's language. One that is later than the mail itself is not believed.
+func (t *thread) sentAt(span layout.Span, likely lang.ID) (time.Time, bool) {
+	if span == (layout.Span{}) {
+		return time.Time{}, false
+	}
+	ts := lang.Tokenize(nil, t.text, span.From, min(span.To, span.From+200))
+	for n := range lang.Count {
+		id := (likely + n) % lang.Count
+		s := sentence{mentions: t.finder(id).Find(ts)}
+		m := s.find(when.Dates)
+		if m == nil || m.Days[0].Year == 0 {
+			continue
+		}
+		today, dayFirst := when.Midnight(t.mail.Sent), t.reader.DateOrder == sdk.DayFirst || id.Language().DayFirst
+		for _, order := range []bool{dayFirst, !dayFirst} {
+			date := when.Calendar{Today: today, DayFirst: order}.Date(m.Days[0])
+			if date.IsZero() || date.After(today.Add(oneDay)) {
+				continue
+			}
+			var clock time.Duration
+			if m := s.find(when.Times); m != nil {
+				clock = m.Span(when.Morning, true).Start
+			}
+			return time.Date(date.Year(), date.Month(), date.Day(), 0, int(clock.Minutes()), 0, 0, t.mail.Sent.Location()), true
+		}
+	}
+	return time.Time{}, false
+}
+
+// dayFirst says how this message writes 3/4: as its own unmistakable dates show, or else as the reader does.
+func (p *page) dayFirst(order sdk.DateOrder) bool {
+	votes := 0
+	for i := range p.sentences {
+		for _, m := range p.sentences[i].mentions {
+			switch {
+			case m.Kind != when.Dates || !m.Days[0].Swappable || m.Weak:
+			case m.Days[0].Month > 12:
+				votes++
+			case m.Days[0].Day > 12:
+				votes--
+			}
+		}
+	}
+	return p.language.DayFirst || votes > 0 || votes == 0 && order == sdk.DayFirst
+}
+
+// survey notes what holds for the message as a whole.
+func (p *page) survey() {
+	for i := range p.sentences {
+		s := &p.sentences[i]
+		if i > 0 {
+			p.cues |= s.cues
+		}
+		p.dated = p.dated || s.has(when.Dates)
+		if s.cues&lang.Sale != 0 {
+			p.selling++
+		}
+		for _, m := range s.mentions {
+			if m.Kind != when.Dates || m.Days[0].Bare() {
+				continue
+			}
+			date := p.calendar.Date(m.Days[0])
+			if weekday := when.Weekday(date.Time); !date.Before(p.calendar.Today) && p.named[weekday].IsZero() && (m.Days[0].Day != 0 || m.Days[0].Weekday != 0) {
+				p.named[weekday] = date.Time
+			}
+		}
+	}
+}
+
+// read returns the events of the page, each as a finished draft. The subject's
+// date counts only in the first message to have any, since replies repeat it.
+func (p *page) read(first bool) []*draft {
+	if p.sentences[0].cues&lang.AutoReply != 0 {
+		return nil
+	}
+	drafts := p.finish(p.gather(1, len(p.sentences)))
+	if len(drafts) == 0 && first && len(p.sentences[0].mentions) > 0 {
+		drafts = p.finish(p.gather(0, 1))
+	}
+	if len(drafts) == 0 {
+		drafts = p.finish(p.undatedSeries())
+	}
+	return drafts
+}
+
+// gather drafts the days in a run of sentences that may be those of events.
+func (p *page) gather(from, to int) []*draft {
+	var drafts []*draft
+	weekUntil := 0
+	for at := from; at < to; at++ {
+		s := &p.sentences[at]
+		if week := p.sentences[0].find(when.Week); at == 1 && week != nil {
+			p.calendar.Week, weekUntil = p.calendar.WeekOf(*week), len(p.sentences)
+		}
+		if week := s.find(when.Week); week != nil && (!s.prose || s.introduces()) && s.cues&lang.Past == 0 {
+			p.calendar.Week, weekUntil = p.calendar.WeekOf(*week), len(p.sentences)
+		} else if at >= weekUntil {
+			p.calendar.Week = time.Time{}
+		}
+		if s.taken || !s.has(when.Dates) {
+			continue
+		}
+		if len(drafts) >= maxDrafts {
+			p.warnings = append(p.warnings, tooMany)
+			break
+		}
+		found := p.draftsOf(at)
+		if items := p.agenda(found); items != nil {
+			found = items
+		}
+		drafts = append(drafts, found...)
+	}
+	return drafts
+}
+
+// finish takes drafts through the steps that complete, judge and merge them.
+func (p *page) finish(drafts []*draft) []*draft {
+	sweep := func() { drafts = slices.DeleteFunc(drafts, func(d *draft) bool { return d.dropped }) }
+	p.joinSeries(drafts)
+	sweep()
+	joinEnds(drafts)
+	sweep()
+	for _, d := range drafts {
+		d.title = d.ownTitle()
+	}
+	p.joinMoves(drafts)
+	for _, d := range drafts {
+		d.dropped = d.dropped || d.noise()
+	}
+	sweep()
+	alone := !slices.ContainsFunc(drafts, func(d *draft) bool { return !d.date.Equal(drafts[0].date.Time) && !d.bare })
+	for i, d := range drafts {
+		var before *draft
+		if i > 0 {
+			before = drafts[i-1]
+		}
+		d.complete(before, alone)
+	}
+	for _, d := range drafts {
+		d.judge(len(drafts))
+	}
+	sweep()
+	drafts = merge(drafts)
+	if len(drafts) == 1 {
+		drafts[0].completeAlone()
+	}
+	return drafts
+}

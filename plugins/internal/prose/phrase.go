@@ -1,0 +1,134 @@
+package prose
+
+import (
+	"slices"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+)
+
+// phraseEnd returns the end of the noun phrase that begins at i, or i if none does.
+func (p *page) phraseEnd(ts lang.Tokens, i int) int {
+	end := i
+	for n := i; n < len(ts) && n < i+2*maxTitleWords; n++ {
+		t, before, after := ts[n], ts.At(n-1), ts.At(n+1)
+		proper := t.Case == lang.Capital && n > 0 && !t.Is(lang.Pronoun) && (n > i || after.Case == lang.Capital && before.Kind == lang.Word)
+		switch {
+		case t.Is(lang.Dated), n > i && t.Gap == lang.Wide:
+			return end
+		case t.Kind == lang.Number, t.Kind == lang.Word && (!t.Is(lang.Function) || t.Is(lang.Occasion) || proper):
+			end = n + 1
+		case n == i:
+			return end
+		case t.Kind == lang.Punct && t.Gap == lang.Joined && (t.Word == "'" || t.Word == "-" && !hardBreak(ts, n) || t.Word == "/" || t.Word == "." && (before.Is(lang.Abbrev) || len(before.Word) == 1)):
+		case t.Is(lang.And|lang.Article) && before.Case != lang.Lower && after.Case != lang.Lower && !p.language.Compounds:
+		case t.Is(lang.And) && !before.Is(lang.Occasion|lang.Venue) && before.Case == lang.Lower && ts[n:min(n+3, len(ts))].Has(lang.Occasion) && !after.Is(lang.Function):
+		default:
+			return end
+		}
+	}
+	return end
+}
+
+// phraseTitle picks the noun phrase of a sentence that best names an event whose date is at anchor.
+func (p *page) phraseTitle(s *sentence, from, to, anchor int) name {
+	ts := s.tokens[:to]
+	var best name
+	top := 2
+	for i := max(from, s.value); i < to; i++ {
+		end := p.phraseEnd(ts, i)
+		if end == i {
+			continue
+		}
+		score := p.score(ts, i, end, anchor)
+		if core := ts[i:end]; score > top {
+			whole := trim(ts[i:p.complement(ts, i, end)])
+			if rank := p.rankOf(whole); rank > unnamed {
+				if rank == guessed && score >= 6 {
+					rank = named
+				}
+				if rank == named && !p.telling(core) && whole.Words() <= 3 && whole[len(whole)-1].Case != lang.Lower && !whole.Has(lang.Person) {
+					rank = bland // "appointment for Wren"
+				}
+				best, top = name{text: p.title(whole), cues: whole.Cues(), rank: rank}, score
+			}
+		}
+		i = end - 1
+	}
+	return best
+}
+
+// complement extends a phrase over "with Dr. Szabo" or "to the zoo".
+func (p *page) complement(ts lang.Tokens, start, end int) int {
+	for range 2 {
+		next := end + 1
+		if !ts.At(end).Is(lang.Joins) && (!ts.At(end).Is(lang.At) || p.telling(ts[start:end])) {
+			break
+		}
+		if ts.At(next).Word == "." {
+			next++
+		}
+		article := ts.At(next).Is(lang.Article)
+		if article {
+			next++
+		}
+		further := p.phraseEnd(ts, next)
+		if further == next || further-start > maxTitleWords || ts[end].Word == "to" && !article && ts[next].Case == lang.Lower || ts[next].Kind == lang.Number {
+			break
+		}
+		end = further
+	}
+	return end
+}
+
+// score weighs the signs that ts[from:to] names an event.
+func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
+	phrase, score := ts[from:to], 0
+	lead := from - 1
+	if ts.At(lead).Is(lang.Article) {
+		lead--
+	}
+	capitals, shared := 0, 0
+	for i, t := range phrase {
+		if t.Kind != lang.Word {
+			continue
+		}
+		if t.Case != lang.Lower && from+i > 0 && !p.language.Compounds {
+			capitals++
+		}
+		if !t.Is(lang.Generic|lang.Function) && slices.ContainsFunc(p.sentences[0].tokens, func(u lang.Token) bool { return u.Word == t.Word }) {
+			shared++
+		}
+	}
+	head := phrase[len(phrase)-1]
+	switch {
+	case !phrase.Has(lang.Occasion):
+		if isPlace(phrase) || phrase.Has(lang.Person) || ts.At(lead).Is(lang.At) && !ts.At(lead-1).Is(lang.Announce) {
+			return 0
+		}
+	case head.Is(lang.Venue) && !head.Is(lang.Occasion), ts.At(lead).Is(lang.At) && !ts.At(lead-1).Is(lang.Announce) && head.Is(lang.Venue):
+		score++
+	case p.telling(phrase):
+		score += 5
+	case p.rankOf(phrase) > unnamed:
+		score += 3
+	}
+	if capitals > 1 || capitals == 1 && phrase.Has(lang.Occasion) {
+		score += min(capitals, 3)
+	}
+	if capitals > 1 || shared > 1 || score > 0 {
+		score += min(shared, 3)
+	}
+	if next := ts.At(to); to <= anchor && anchor-to <= 5 && anchor < len(ts) {
+		score++
+		if ts[to:anchor].Has(lang.Announce) || next.Is(lang.Future) && ts[to:anchor].Words() <= 3 && glue(ts[to+1:max(anchor, to+1)]) {
+			score += 2
+		}
+	}
+	if ts.At(from-1).Word == `"` {
+		score += 2
+	}
+	if ts.At(lead).Is(lang.Prep) && !ts.At(lead).Is(lang.Joins|lang.At) {
+		score -= 2 // "after practice"
+	}
+	return score
+}

@@ -1,0 +1,307 @@
+package prose
+
+import (
+	"slices"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/layout"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
+)
+
+// maxSentence is the number of tokens after which a sentence is cut, so that
+// no step costs more than a bounded amount for each.
+const maxSentence = 150
+
+// A sentence is a sentence of prose, or a line that is none, such as a heading or a row.
+type sentence struct {
+	tokens   lang.Tokens
+	mentions []when.Mention
+	cues     lang.Cue
+	line     *layout.Line
+	// paragraph numbers the runs of lines between blank ones.
+	paragraph int
+	// first says that the sentence begins its line, and prose that it has a verb.
+	first, prose bool
+	// label is the kind of label that it begins with, and value where that ends.
+	label lang.Cue
+	value int
+	// routine marks opening hours and the like.
+	routine bool
+	// taken marks a line that belongs to an event above it.
+	taken bool
+	// columns holds the labels over a table's row.
+	columns []lang.Cue
+}
+
+// cut divides the lines of a message into sentences and finds the mentions in each.
+func (p *page) cut(lines []layout.Line) {
+	paragraph, month := 0, 0
+	for i := range lines {
+		line := &lines[i]
+		if line.Opens {
+			paragraph++
+		}
+		ts := line.Tokens
+		if len(ts) <= 2 && p.finder.Month(ts[0]) != 0 && (len(ts) == 1 || len(ts[1].Word) == 4 && ts[1].Kind == lang.Number || ts[1].Word == ":") {
+			month = p.finder.Month(ts[0])
+			ts[0].Cues |= lang.Generic
+		}
+		mentions := p.mentions(ts)
+		if month != 0 {
+			mentions = underMonth(ts, mentions, month)
+		}
+		for from := 0; from < len(ts); {
+			to := sentenceEnd(ts, from)
+			n := 0
+			for ; n < len(mentions) && mentions[n].From < to; n++ {
+				to = max(to, mentions[n].To)
+				mentions[n].From -= from
+				mentions[n].To -= from
+			}
+			s := sentence{tokens: ts[from:to], mentions: mentions[:n], line: line, paragraph: paragraph, first: from == 0}
+			s.study()
+			p.sentences = append(p.sentences, s)
+			from, mentions = to, mentions[n:]
+		}
+	}
+	p.spread()
+}
+
+// mentions finds those of a line, drops the weak ones that nothing supports, and marks the rest.
+func (p *page) mentions(ts lang.Tokens) []when.Mention {
+	all := p.finder.Find(ts)
+	var kept []when.Mention
+	for i, m := range all {
+		if m.Weak && !supported(ts, all, i) {
+			continue
+		}
+		kept = append(kept, m)
+		if m.Kind == when.Length || m.Weak && m.Kind == when.Repeat {
+			continue
+		}
+		for n := m.From; n < m.To; n++ {
+			ts[n].Cues = lang.Dated | ts[n].Cues&(lang.Evening|lang.Morning)
+		}
+	}
+	return kept
+}
+
+// supported reports whether the words around a weak mention show it to be a date or a time.
+func supported(ts lang.Tokens, all []when.Mention, i int) bool {
+	m := all[i]
+	beside := func(kinds ...when.Kind) bool {
+		return i > 0 && slices.Contains(kinds, all[i-1].Kind) && m.From-all[i-1].To <= 2 && glue(ts[all[i-1].To:m.From]) ||
+			i+1 < len(all) && slices.Contains(kinds, all[i+1].Kind) && all[i+1].From-m.To <= 2 && glue(ts[m.To:all[i+1].From])
+	}
+	before, after := ts.At(m.From-1), ts.At(m.To)
+	labelled := m.From <= 3 && ts[0].Is(lang.LabelWhen) && before.Kind == lang.Punct
+	switch {
+	case m.Kind == when.Repeat:
+		return true
+	case after.Is(lang.Measure) && after.Gap != lang.Wide && after.Case == lang.Lower:
+		return false
+	case m.Kind == when.Times:
+		return labelled || beside(when.Dates, when.Repeat)
+	case beside(when.Times), labelled:
+		return true
+	case m.Days[0].Swappable:
+		if fraction := m.Days[0]; m.From > 0 && (before.Kind == lang.Number || before.Is(lang.Numbered)) || after.Word == "of" ||
+			fraction.Month < fraction.Day && fraction.Day <= 4 && after.Kind == lang.Word && after.Case == lang.Lower && !after.Is(lang.Function) {
+			return false
+		}
+		return before.Kind != lang.Word || before.Is(lang.Prep|lang.Future|lang.Occasion|lang.Joins|lang.And|lang.Until) || before.Case != lang.Lower
+	case m.Days[0].Bare():
+		return m.Ranged || ts[m.From].Case != lang.Lower && (before.Word == "on" || m.From == 0 && after.Kind == lang.Punct)
+	}
+	return m.Days[0].Weekday != 0 && ts[m.From].Case != lang.Lower
+}
+
+// glue reports whether ts only ties two mentions together.
+func glue(ts lang.Tokens) bool {
+	return !slices.ContainsFunc(ts, func(t lang.Token) bool {
+		return t.Kind == lang.Number || t.Kind == lang.Word && !t.Is(lang.Prep|lang.At|lang.Article|lang.And|lang.Or|lang.Joins|lang.Until)
+	})
+}
+
+// underMonth reads the number that begins a line under a month's name as a day of that month.
+func underMonth(ts lang.Tokens, mentions []when.Mention, month int) []when.Mention {
+	if len(mentions) > 0 && mentions[0].From == 0 {
+		for i := range mentions[0].Days {
+			if d := &mentions[0].Days[i]; d.Month == 0 && d.Day != 0 {
+				d.Month = month
+			}
+		}
+		return mentions
+	}
+	m, ok := when.LeadingDays(ts, month)
+	if !ok || len(mentions) > 0 && mentions[0].From < m.To {
+		return mentions
+	}
+	for n := range m.To {
+		ts[n].Cues = lang.Dated
+	}
+	return append([]when.Mention{m}, mentions...)
+}
+
+func sentenceEnd(ts lang.Tokens, from int) int {
+	limit := min(len(ts), from+maxSentence)
+	for i := from + 1; i < limit-1; i++ {
+		mark := &ts[i]
+		if mark.Word != "." && mark.Word != "!" && mark.Word != "?" {
+			continue
+		}
+		before, end := ts[i-1], i+1
+		if quote := ts[end]; quote.Gap == lang.Joined && (quote.Word == `"` || quote.Word == ")") {
+			end++
+		}
+		switch next := ts.At(end); {
+		case next.Gap == lang.Joined || next.Word == "." || next.Word == "-" || next.Word == "|" || next.Word == "(":
+		case mark.Word != ".":
+			return end
+		case before.Word == ".":
+		case mark.Is(lang.Dated) || before.Is(lang.Abbrev) || before.Kind == lang.Word && len(before.Word) == 1:
+			if next.Case != lang.Lower && next.Is(lang.Function) && !before.Is(lang.Person) {
+				return end
+			}
+		case before.Kind != lang.Number || i > from+1:
+			return end
+		}
+	}
+	return limit
+}
+
+// study notes what kind of sentence s is.
+func (s *sentence) study() {
+	ts, depth := s.tokens, 0
+	for i := range ts {
+		t := &ts[i]
+		if t.Is(lang.Occasion) && (t.Case == lang.Lower || i == 0) && usedAsVerb(ts, i) {
+			t.Cues = t.Cues&^lang.Occasion | lang.Verb
+		}
+		switch {
+		case t.Word == "(":
+			depth++
+		case t.Word == ")":
+			depth--
+		case depth == 0 && t.Is(lang.Verb|lang.Pronoun) && (t.Case == lang.Lower || t.Is(lang.Pronoun) && i == 0 && !t.Is(lang.Label)):
+			s.prose = true
+		}
+	}
+	s.cues = ts.Cues()
+	s.routine = s.cues&lang.Hours != 0 || s.line.Footer || slices.ContainsFunc(s.mentions, func(m when.Mention) bool {
+		return m.Kind == when.Dates && m.Ranged && m.Days[0].Bare() && m.Days[0].Which == when.Any && (!s.prose || s.has(when.Times))
+	})
+	if !s.first {
+		return
+	}
+	n, label := 0, lang.Label
+	for ; n < len(ts) && ts[n].Cues&label != 0 && (n == 0 || ts[n].Gap != lang.Wide); n++ {
+		label &= ts[n].Cues
+	}
+	s.value = n
+	for s.value < len(ts) && (ts[s.value].Word == ":" || ts[s.value].Word == "." || ts[s.value].Word == "|" || ts[s.value].Word == "-" || ts[s.value].Word == "*" || ts[s.value].Word == "?") {
+		s.value++
+	}
+	if n > 0 && (s.value > n && (ts[n].Word != "-" || ts[n].Gap != lang.Joined) || ts.At(n).Gap == lang.Wide) {
+		s.label = label
+	} else {
+		s.value = 0
+	}
+}
+
+// usedAsVerb tells "call me" and "we play" from "a call" and "the play".
+func usedAsVerb(ts lang.Tokens, i int) bool {
+	before, after := ts.At(i-1), ts.At(i+1)
+	if before.Kind == lang.Word && !before.Is(lang.Function) || before.Is(lang.Article) || ts[i].Is(lang.Evening) || len(ts[i].Word) > 6 {
+		return false
+	}
+	return before.Is(lang.Pronoun) && !before.Is(lang.Future) || before.Word == "please" || after.Is(lang.Article|lang.Pronoun) && !after.Is(lang.Joins)
+}
+
+// spread passes on what one line says of the next: a label its kind, a table's
+// head its columns, a heading of opening hours its dullness.
+func (p *page) spread() {
+	for i := 1; i < len(p.sentences); i++ {
+		s, above := &p.sentences[i], &p.sentences[i-1]
+		if above.value > 0 && above.value == len(above.tokens) && s.label == 0 {
+			s.label = above.label
+		}
+		if above.routine && !above.prose && !s.prose && s.paragraph == above.paragraph && !s.explicit() {
+			s.routine = true
+		}
+		if !s.first {
+			s.columns = above.columns
+			continue
+		}
+		if bars := s.bars(); bars > 1 || bars == 1 && len(s.mentions) > 0 {
+			if s.columns = above.columns; s.columns == nil && above.bars() == bars && len(above.mentions) == 0 {
+				s.columns = above.heads()
+			}
+		}
+	}
+}
+
+func (s *sentence) bars() int {
+	n := 0
+	for i := range s.tokens {
+		if s.tokens[i].Word == "|" {
+			n++
+		}
+	}
+	return n
+}
+
+// heads returns the label of each cell, if s is the head of a table.
+func (s *sentence) heads() []lang.Cue {
+	heads := []lang.Cue{0}
+	for _, t := range s.tokens {
+		if t.Word == "|" {
+			heads = append(heads, 0)
+		}
+		heads[len(heads)-1] |= t.Cues & (lang.Label | lang.Aside | lang.End | lang.Arrive)
+	}
+	if !slices.ContainsFunc(heads, func(c lang.Cue) bool { return c&lang.LabelWhen != 0 }) {
+		return nil
+	}
+	s.taken, s.label, s.value = true, 0, 0
+	return heads
+}
+
+// column returns the label over the i'th token.
+func (s *sentence) column(i int) lang.Cue {
+	if s.columns == nil {
+		return 0
+	}
+	before := sentence{tokens: s.tokens[:i]}
+	return s.columns[min(before.bars(), len(s.columns)-1)]
+}
+
+func (s *sentence) find(kind when.Kind) *when.Mention {
+	for i := range s.mentions {
+		if s.mentions[i].Kind == kind {
+			return &s.mentions[i]
+		}
+	}
+	return nil
+}
+
+func (s *sentence) has(kind when.Kind) bool { return s.find(kind) != nil }
+
+// explicit reports whether s names a day of a month.
+func (s *sentence) explicit() bool {
+	return slices.ContainsFunc(s.mentions, func(m when.Mention) bool { return m.Kind == when.Dates && m.Days[0].Day != 0 })
+}
+
+// only reports whether s has nothing to say beyond its dates and times.
+func (s *sentence) only() bool {
+	return !slices.ContainsFunc(s.tokens[s.value:], func(t lang.Token) bool {
+		return t.Kind == lang.Word && !t.Is(lang.Dated|lang.Function|lang.Begin)
+	})
+}
+
+// introduces reports whether s ends in a colon.
+func (s *sentence) introduces() bool { return s.tokens.At(len(s.tokens)-1).Word == ":" }
+
+func (s *sentence) span() layout.Span {
+	return layout.Span{From: s.tokens[0].Start, To: s.tokens[len(s.tokens)-1].End}
+}

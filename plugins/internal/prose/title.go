@@ -1,0 +1,276 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+)
+
+// A name is a possible title.
+type name struct {
+	text string
+	rank rank
+	cues lang.Cue
+	// borrowed says that it comes from outside the event's own sentence.
+	borrowed bool
+}
+
+// A rank says how far a name can be trusted to be that of an event.
+type rank int
+
+const (
+	unnamed  rank = iota
+	fallback      // a subject that names no kind of event
+	bland         // "appointment"
+	guessed       // words in the right place
+	named         // words that name a kind of event
+	labelled      // "Event: ..."
+)
+
+const maxTitleWords = 10
+
+// better returns b only if it outranks a.
+func better(a, b name) name {
+	if b.rank > a.rank {
+		return b
+	}
+	return a
+}
+
+// ownTitle finds a name in d's share of its sentence.
+func (d *draft) ownTitle() name {
+	p, s := d.page, d.sentence()
+	if d.title.rank > unnamed {
+		return d.title
+	}
+	if d.at == 0 {
+		return p.subjectTitle(true)
+	}
+	title := p.cellTitle(s, d.from, d.to)
+	if !s.prose || title.rank >= named {
+		return title
+	}
+	anchor := d.to
+	if d.words != nil {
+		anchor = d.words.From
+	}
+	return better(p.phraseTitle(s, d.from, d.to, anchor), title)
+}
+
+// A cell is a run of tokens between dates and marks of punctuation.
+type cell struct {
+	from, to int
+	// aside says that it is in brackets, and set that a dash, a colon or a column sets it off.
+	aside, set bool
+}
+
+// hardBreak reports whether a dash, a colon or a column's edge is at the i'th token.
+func hardBreak(ts lang.Tokens, i int) bool {
+	t := ts.At(i)
+	switch t.Word {
+	case "|", ":":
+		return !t.Is(lang.Dated)
+	case "-", "/":
+		return !t.Is(lang.Dated) && (t.Gap != lang.Joined || ts.At(i+1).Gap != lang.Joined || t.End-t.Start > 1 || ts.At(i+1).Word == "-" || ts.At(i-1).Is(lang.Dated) || ts.At(i+1).Is(lang.Dated))
+	}
+	return i < len(ts) && i > 0 && t.Gap == lang.Wide
+}
+
+func cells(ts lang.Tokens, from, to int) []cell {
+	var all []cell
+	start, depth := from, 0
+	for i := from; i <= to; i++ {
+		t := ts[:to].At(i)
+		hard := hardBreak(ts, i)
+		mark := t.Is(lang.Dated) || t.Kind == lang.Link || t.Kind == lang.Symbol || t.Kind == lang.Punct && (hard || strings.Contains(",;()[]<>!?*", t.Word))
+		if !mark && !hard {
+			continue
+		}
+		if i > start {
+			all = append(all, cell{start, i, depth > 0, hard || start > 0 && (hardBreak(ts, start-1) || hardBreak(ts, start))})
+		}
+		if start = i; mark {
+			start++
+		}
+		if t.Word == "(" {
+			depth++
+		} else if t.Word == ")" {
+			depth = max(depth-1, 0)
+		}
+	}
+	return all
+}
+
+// trim takes the small words and the marks off both ends of a name.
+func trim(ts lang.Tokens) lang.Tokens {
+	const small = lang.Article | lang.Prep | lang.At | lang.Joins | lang.And | lang.Or | lang.Until | lang.Clause
+	for len(ts) > 0 && (ts[0].Kind == lang.Punct || ts[0].Is(small) && (ts[0].Case == lang.Lower || ts[0].Is(lang.Article) || len(ts) == 1)) {
+		ts = ts[1:]
+	}
+	for n := len(ts) - 1; n >= 0 && (ts[n].Kind == lang.Punct && ts[n].Word != "'" || ts[n].Is(small|lang.Future|lang.Filler) && (ts[n].Case == lang.Lower || ts[n].Is(lang.Prep|lang.At))); n-- {
+		ts = ts[:n]
+	}
+	return ts
+}
+
+// telling reports whether ts has a word that tells one event from another.
+func (p *page) telling(ts lang.Tokens) bool {
+	return slices.ContainsFunc(ts, func(t lang.Token) bool {
+		const empty = lang.Generic | lang.Function | lang.Dated | lang.Cancel | lang.Move | lang.Former | lang.Begin | lang.End | lang.Depart | lang.Arrive | lang.Tentative
+		return t.Kind == lang.Word && len(t.Word) > 1 && (!t.Is(empty) && !p.finder.Names(t) || t.Is(lang.Occasion) && !t.Is(lang.Generic))
+	})
+}
+
+func (p *page) rankOf(ts lang.Tokens) rank {
+	switch occasion := ts.Has(lang.Occasion); {
+	case p.telling(ts) && occasion:
+		return named
+	case p.telling(ts):
+		return guessed
+	case occasion && len(ts) > 1 && ts[len(ts)-1].Is(lang.Occasion) && slices.ContainsFunc(ts[:len(ts)-1], func(t lang.Token) bool { return t.Is(lang.Occasion) && t.Case != lang.Lower }):
+		return guessed
+	case occasion && ts[len(ts)-1].Is(lang.Occasion) && !ts[len(ts)-1].Is(lang.Label&^lang.LabelWhat):
+		return bland
+	}
+	return unnamed
+}
+
+// cellTitle takes a name from a line that is laid out in parts, such as "Feb 4 – Book Fair, Gym".
+func (p *page) cellTitle(s *sentence, from, to int) name {
+	if s.label&(lang.LabelWhere|lang.LabelOther) != 0 && s.columns == nil {
+		return name{}
+	}
+	var best name
+	for n, c := range cells(s.tokens, max(from, s.value), max(to, s.value)) {
+		ts := s.tokens[c.from:c.to]
+		if at := p.placeStart(ts); at > 0 {
+			ts = ts[:at]
+		} else if at == 0 && s.column(c.from)&lang.LabelWhat == 0 && ts[0].Word != "@" {
+			continue
+		}
+		versus := ts[0].Word == "vs" || ts[0].Word == "v" || ts[0].Word == "@"
+		if !versus {
+			ts = trim(ts)
+		}
+		column := s.column(c.from)
+		sentenceLike := slices.ContainsFunc(ts, func(t lang.Token) bool {
+			return t.Is(lang.Pronoun|lang.Future) && (t.Case == lang.Lower || t.Start == ts[0].Start)
+		})
+		if len(ts) == 0 || c.aside && n > 0 || sentenceLike || ts.Words() > maxTitleWords+2 || ts[0].Is(lang.Greeting) || s.prose && (!c.set || n > 1) ||
+			column&(lang.LabelWhere|lang.LabelOther) != 0 || isPlace(ts) && column&lang.LabelWhat == 0 && !versus || ts[0].Is(lang.Aside) && !ts.Has(lang.Occasion) {
+			continue
+		}
+		title := name{text: p.title(ts), cues: ts.Cues(), rank: p.rankOf(ts)}
+		if versus || column&lang.LabelWhat != 0 && title.rank > unnamed {
+			title.rank = named
+		}
+		if s.label == lang.LabelWhen && title.rank < named {
+			continue
+		}
+		if best.rank == guessed && title.rank == named && len(best.text)+len(title.text) < 60 && !s.prose {
+			title.text = best.text + ": " + title.text
+		}
+		best = better(best, title)
+	}
+	return best
+}
+
+func (p *page) labelTitle(s *sentence) name {
+	ts := s.tokens[s.value:]
+	if end := slices.IndexFunc(ts, func(t lang.Token) bool { return t.Word == "(" || t.Word == "|" || t.Is(lang.Dated) }); end >= 0 {
+		ts = ts[:end]
+	}
+	if ts = trim(ts); ts.Words() == 0 {
+		return name{}
+	}
+	return name{text: p.title(ts), cues: ts.Cues(), rank: labelled, borrowed: true}
+}
+
+// subjectTitle takes a name from the subject. Unless any will do, it must name a kind of event.
+func (p *page) subjectTitle(anyWillDo bool) name {
+	s := &p.sentences[0]
+	var best name
+	for _, c := range cells(s.tokens, 0, len(s.tokens)) {
+		ts := s.tokens[c.from:c.to]
+		for len(ts) > 1 && ts[0].Is(lang.Generic|lang.Function|lang.Cancel) && !ts[0].Is(lang.Occasion) && !ts[1].Is(lang.Occasion) {
+			ts = ts[1:]
+		}
+		for n := len(ts) - 1; n > 0 && ts[n].Is(lang.Generic|lang.Function|lang.Cancel|lang.Move) && !ts[n].Is(lang.Occasion); n-- {
+			ts = ts[:n]
+		}
+		if ts = trim(ts); len(ts) > 0 {
+			title := name{text: p.title(ts), cues: ts.Cues(), rank: p.rankOf(ts), borrowed: true}
+			if title.rank == guessed && (ts.Has(lang.Pronoun) || ts.Words() < 2 || ts[len(ts)-1].Case == lang.Lower) {
+				title.rank = fallback
+			}
+			best = better(best, title)
+		}
+	}
+	if best.rank < named && !anyWillDo {
+		return name{}
+	}
+	return best
+}
+
+// nameSender makes "Appointment" into "Appointment, Brightwater Dental".
+func (d *draft) nameSender() {
+	switch sender := d.page.sender; {
+	case d.title.rank == unnamed:
+		d.title.text = strings.TrimSuffix("Event, "+sender, ", ")
+	case d.title.rank == bland && sender != "":
+		d.title.text += ", " + sender
+	}
+	if words := strings.Fields(d.title.text); len(words) > maxTitleWords {
+		d.title.text = strings.Join(words[:maxTitleWords], " ")
+	}
+}
+
+// spell writes tokens as the mail has them, on one line.
+func (p *page) spell(ts lang.Tokens) string {
+	var b strings.Builder
+	for i, t := range ts {
+		if b.Len() > 200 {
+			break
+		}
+		if t.Kind == lang.Symbol || t.Word == "*" || t.End-t.Start > 200 {
+			continue
+		}
+		if i > 0 && t.Gap != lang.Joined && b.Len() > 0 {
+			b.WriteByte(' ')
+		}
+		b.WriteString(p.text[t.Start:t.End])
+	}
+	return b.String()
+}
+
+// title spells a name with a capital, and without shouting.
+func (p *page) title(ts lang.Tokens) string {
+	text := strings.ReplaceAll(p.spell(ts), `"`, "")
+	words := strings.Fields(text)
+	shouted := len(text) > 5 && strings.ToUpper(text) == text
+	for i, word := range words {
+		first, size := utf8.DecodeRuneInString(word)
+		if shouted && (len(word) > 3 || strings.ContainsAny(word[size:], "AEIOUYFN") && word != "PTA" && word != "PTO") {
+			word = word[:size] + strings.ToLower(word[size:])
+		}
+		if i == 0 {
+			word = string(unicode.ToUpper(first)) + word[size:]
+		}
+		words[i] = word
+	}
+	return strings.Join(words, " ")
+}
+
+// displayName returns the name in `"Ann Lee" <ann@example.org>`.
+func displayName(from string) string {
+	if at := strings.IndexAny(from, "<[("); at >= 0 {
+		from = from[:at]
+	}
+	if strings.Contains(from, "@") {
+		return ""
+	}
+	return strings.Trim(from, " \t\"*")
+}
