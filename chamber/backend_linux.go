@@ -5,12 +5,15 @@ import (
 
 	"github.com/emaildrop/emaildrop/chamber/internal/bwrap"
 	"github.com/emaildrop/emaildrop/chamber/internal/machine"
+	"github.com/emaildrop/emaildrop/chamber/internal/qemu"
 )
 
 const defaultBackend = "qemu"
 
 func newBackend(config Config, arch string) (machine.Backend, error) {
 	switch config.Backend {
+	case "qemu":
+		return qemu.New(qemu.Config{Arch: arch, CacheDir: config.CacheDir, Snapshot: config.Snapshot, Log: config.Log})
 	case "bwrap":
 		return bwrap.New()
 	}
@@ -20,4 +23,4 @@ func newBackend(config Config, arch string) (machine.Backend, error) {
 	}
 }
 
-func help([]string) error { return nil }
+func help([]string) error { return qemu.Help() }
