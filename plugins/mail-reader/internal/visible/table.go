@@ -113,7 +113,10 @@ func (r *renderer) cellTexts(cells []cell) (texts []string, ok bool) {
 			if line.row || i > 0 && (line.gap || line.bullet) || len(line.text) > longCell {
 				return nil, false
 			}
-			joined.WriteString(separator(joined.String()) + line.text)
+			if i > 0 {
+				joined.WriteString(separator(r.lines[c.from+i-1].text, line.text))
+			}
+			joined.WriteString(line.text)
 		}
 		text := joined.String()
 		texts, ok = append(texts, text), ok || text != "" && len(text) <= shortCell
@@ -121,12 +124,10 @@ func (r *renderer) cellTexts(cells []cell) (texts []string, ok bool) {
 	return texts, ok
 }
 
-// separator returns what stands for a line break after text, within a cell.
-func separator(text string) string {
-	switch {
-	case text == "":
-		return ""
-	case strings.TrimRight(text, ",.:;-–") != text:
+// separator returns what stands for the break between two lines of a cell.
+func separator(above, below string) string {
+	const fragment = 3 // as on a leaf of a calendar: "Sun", "18", "Apr"
+	if min(len(above), len(below)) <= fragment || strings.TrimRight(above, ",.:;-–") != above {
 		return " "
 	}
 	return ", "
