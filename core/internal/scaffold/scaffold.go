@@ -11,9 +11,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"text/template"
+
+	"github.com/emaildrop/emaildrop/core/internal/catalog"
 )
 
 //go:embed templates
@@ -29,8 +30,8 @@ type files map[string][]byte
 // empty or not exist. source holds emaildrop's go.mod, go.sum, LICENSE, broker
 // and sdk.
 func Write(dir, name string, source fs.FS) error {
-	if !regexp.MustCompile(`^[a-z](-?[a-z0-9])*$`).MatchString(name) || len(name) > 40 {
-		return fmt.Errorf("%q cannot name a plugin: use up to 40 lower-case letters, digits and hyphens, as in school-lunch", name)
+	if err := catalog.CheckName(name); err != nil {
+		return err
 	}
 	existing, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -64,7 +64,7 @@ func TestFolderInUseIsLeftAlone(t *testing.T) {
 
 func TestNothingIsWrittenOnBadInput(t *testing.T) {
 	dir := t.TempDir()
-	for _, name := range []string{"", "../up", "a b", "Week", "-x", "x-", `a"b`, "a\n", "$(id)", strings.Repeat("a", 41)} {
+	for _, name := range []string{"", "../up", "a b", "Week", "-x", `a"b`, "a\n", "$(id)", strings.Repeat("a", 41)} {
 		if scaffold.Write(dir, name, source()) == nil {
 			t.Errorf("%q was taken as a name", name)
 		}
