@@ -1,0 +1,132 @@
+package catalog
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+
+	"github.com/emaildrop/emaildrop/chamber"
+)
+
+const lockVersion = 1
+
+type lockFile struct {
+	Version int                  `json:"version"`
+	Plugins map[string]lockEntry `json:"plugins"`
+}
+
+type lockEntry struct {
+	SHA256 string `json:"sha256"`
+}
+
+// LockPath is the file that records the SHA-256 of each installed plugin.
+func (c Catalog) LockPath() string { return filepath.Join(c.DataDir, "plugins.lock") }
+
+func (c Catalog) installedPath(name string) string {
+	return filepath.Join(c.DataDir, "plugins", Prefix+name)
+}
+
+// Inspect reads the binary at path as a plugin that could be installed.
+func (c Catalog) Inspect(path string) (Plugin, error) {
+	name := strings.TrimPrefix(filepath.Base(path), Prefix)
+	if err := chamber.CheckProgram(path); err != nil {
+		return Plugin{}, err
+	}
+	if err := CheckName(name); err != nil {
+		return Plugin{}, fmt.Errorf("call the file %sNAME: %w", Prefix, err)
+	}
+	if _, taken := c.bundled()[name]; taken {
+		return Plugin{}, fmt.Errorf("%q is a bundled plugin; give the file another name", name)
+	}
+	binary, err := os.ReadFile(path)
+	return Plugin{name, path, digest(binary)}, err
+}
+
+// Install copies an inspected plugin into the data folder and locks it.
+func (c Catalog) Install(plugin Plugin) error {
+	binary, err := os.ReadFile(plugin.Path)
+	if err != nil {
+		return err
+	}
+	if digest(binary) != plugin.SHA256 {
+		return fmt.Errorf("%s changed while it was being installed; try again", plugin.Path)
+	}
+	return c.updateLock(func(lock *lockFile) error {
+		lock.Plugins[plugin.Name] = lockEntry{plugin.SHA256}
+		// Not executable, so that nothing on the host runs it by mistake.
+		return renameio.WriteFile(c.installedPath(plugin.Name), binary, 0o600)
+	})
+}
+
+// Remove deletes an installed plugin.
+func (c Catalog) Remove(name string) error {
+	return c.updateLock(func(lock *lockFile) error {
+		if _, ok := lock.Plugins[name]; !ok {
+			return fmt.Errorf("no plugin %q is installed; bundled ones cannot be removed", name)
+		}
+		delete(lock.Plugins, name)
+		return os.RemoveAll(c.installedPath(name))
+	})
+}
+
+func (c Catalog) readLock() (*lockFile, error) {
+	lock := &lockFile{Version: lockVersion}
+	data, err := os.ReadFile(c.LockPath())
+	if err == nil {
+		err = json.Unmarshal(data, lock)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("reading %s: %w; delete it and install your plugins again", c.LockPath(), err)
+	}
+	if lock.Version > lockVersion {
+		return nil, fmt.Errorf("%s is from a newer emaildrop; upgrade this one", c.LockPath())
+	}
+	for name, entry := range lock.Plugins {
+		if CheckName(name) != nil || len(entry.SHA256) != 2*sha256.Size {
+			return nil, fmt.Errorf("%s has a bad entry for %q; take it out and install the plugin again", c.LockPath(), name)
+		}
+	}
+	if lock.Plugins == nil {
+		lock.Plugins = map[string]lockEntry{}
+	}
+	return lock, nil
+}
+
+func (c Catalog) updateLock(change func(*lockFile) error) error {
+	dir := filepath.Join(c.DataDir, "plugins")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	guard := flock.New(filepath.Join(dir, ".guard"))
+	if err := guard.Lock(); err != nil {
+		return err
+	}
+	defer guard.Close()
+
+	lock, err := c.readLock()
+	if err != nil {
+		return err
+	}
+	if err := change(lock); err != nil {
+		return err
+	}
+	data, err := json.MarshalIndent(lock, "", "  ")
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(c.LockPath(), append(data, '\n'), 0o600)
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
