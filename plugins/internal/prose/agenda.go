@@ -13,7 +13,7 @@ const reach = 12
 func (p *page) agenda(found []*draft) []*draft {
 	day := found[0]
 	s := day.sentence()
-	if len(found) > 1 || day.clock != nil || day.at == 0 || s.routine || !s.only() && !s.introduces() && s.prose {
+	if len(found) > 1 || day.clock != nil || day.at == 0 || s.routine || s.label != 0 || !s.only() && !s.introduces() && s.prose {
 		return nil
 	}
 	items, end := p.itemsUnder(day)
@@ -26,24 +26,48 @@ func (p *page) agenda(found []*draft) []*draft {
 			bullets++
 		}
 	}
+	if before := &p.sentences[day.at-1]; day.at > 1 && before.has(when.Dates) && before.only() && !before.taken && before.paragraph == s.paragraph {
+		return nil // one more of a list of dates
+	}
 	if len(items) == 0 {
+		if s.only() && !s.line.Bullet && end > day.at+1 && p.sentences[day.at+1].line.Bullet && p.headingAbove(day.at) == nil {
+			p.take(day.at, end)
+			return []*draft{}
+		}
 		return nil
 	}
-	if !s.only() || s.label != 0 {
-		if timed < 2 || !s.introduces() || s.label != 0 {
+	first, above := items[0].sentence(), p.headingAbove(day.at)
+	touching := above != nil && above.paragraph == s.paragraph
+	several := p.sentences[day.at-1].taken || end < len(p.sentences) && p.sentences[end].has(when.Dates) && p.sentences[end].only() && p.leadsItems(end)
+	switch {
+	case !s.only():
+		if (timed < 2 || !s.introduces()) && (!s.line.Heading || !several || !first.tokens[0].Is(lang.Dated) && bullets == 0) {
 			return nil
 		}
-	} else if above := p.headingAbove(day.at); above != nil && timed < 2 {
-		touching := above.paragraph == s.paragraph
-		another := end < len(p.sentences) && p.sentences[end].has(when.Dates) && p.sentences[end].only()
-		if !another && (touching || bullets == 0) && !p.sentences[day.at-1].taken {
-			return nil
-		}
+	case timed >= 2:
+	case touching && first.paragraph != s.paragraph:
+		return nil
+	case !several && (touching || bullets == 0 && (above != nil || !first.has(when.Times))):
+		return nil
 	}
-	for at := day.at; at < end; at++ {
+	p.take(day.at, end)
+	return items
+}
+
+func (p *page) take(from, to int) {
+	for at := from; at < to; at++ {
 		p.sentences[at].taken = true
 	}
-	return items
+}
+
+// leadsItems reports whether a date stands over what follows it rather than under what precedes it.
+func (p *page) leadsItems(at int) bool {
+	s := &p.sentences[at]
+	if at+1 == len(p.sentences) {
+		return false
+	}
+	next := &p.sentences[at+1]
+	return s.line.Opens || s.line.Heading || next.line.Bullet || next.line.Indent > s.line.Indent || !next.line.Opens && next.cues&lang.Occasion != 0 && !next.prose
 }
 
 // itemsUnder drafts the lines under a day, and returns the sentence after them.
@@ -96,7 +120,7 @@ func (p *page) headingAbove(at int) *sentence {
 		if s.has(when.Dates) || s.taken || s.paragraph < paragraph-1 && best != nil || s.paragraph < paragraph-2 {
 			break
 		}
-		if s.prose && !s.line.Heading || !s.first || s.label != 0 || s.cues&lang.Greeting != 0 {
+		if s.prose && !s.line.Heading || !s.first || s.label != 0 || s.cues&lang.Greeting != 0 || s.line.Bullet && s.paragraph != paragraph {
 			if best != nil {
 				break
 			}

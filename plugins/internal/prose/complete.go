@@ -17,7 +17,7 @@ func (d *draft) complete(before *draft, alone bool) {
 		return
 	}
 	d.listed = !s.prose || s.line.Bullet || s.first && d.words.From == s.value && hardBreak(s.tokens, d.words.To)
-	if d.place == "" && (d.from > 0 || d.to < len(s.tokens)) && (d.title.rank == unnamed || d.to < len(s.tokens) && glue(s.tokens[d.words.To:max(d.to, d.words.To)])) {
+	if d.place == "" && (d.from > 0 || d.to < len(s.tokens)) && (d.title.rank == unnamed || d.to < len(s.tokens) && glue(s.tokens.Between(d.words.To, d.to))) {
 		d.place = p.placeIn(s, 0, len(s.tokens), d.title.text)
 	}
 	d.lookBelow()
@@ -25,17 +25,41 @@ func (d *draft) complete(before *draft, alone bool) {
 		d.inherit(before)
 	}
 	d.lookAbove(alone)
+	if d.place == "" {
+		d.place = p.destination(s.tokens.Between(d.from, d.to))
+	}
 	if d.former != nil {
 		d.title = better(d.title, d.former.title)
 		if d.clock == nil {
 			d.clock, d.end = d.former.clock, d.former.end
 		}
 	}
-	if d.title.rank < named {
+	if d.title.rank < named && (alone || d.title.rank < guessed) {
 		d.title = better(d.title, p.subjectTitle(d.title.rank == unnamed || alone))
+	}
+	if d.title.rank == named && !strings.Contains(d.title.text, " ") {
+		d.elaborate(alone)
 	}
 	if alone && d.clock == nil && d.last.IsZero() && d.title.rank > unnamed {
 		d.clockAnywhere()
+	}
+}
+
+// elaborate trades a title of one word for a fuller one in the sentences before or in the subject.
+func (d *draft) elaborate(alone bool) {
+	p := d.page
+	fits := func(full name) bool {
+		return full.rank >= named && strings.Contains(full.text, " ") && (similar(d.title.text, full.text) || alone && d.title.referring)
+	}
+	for at := d.at - 1; at >= max(d.at-reach/3, 1) && !p.sentences[at].has(when.Dates); at-- {
+		s := &p.sentences[at]
+		if full := (&draft{page: p, at: at, to: len(s.tokens)}).ownTitle(); fits(full) && (alone || s.paragraph == d.sentence().paragraph) {
+			d.title.text = full.text
+			return
+		}
+	}
+	if full := p.subjectTitle(false); alone && fits(full) {
+		d.title.text = full.text
 	}
 }
 

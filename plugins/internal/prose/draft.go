@@ -224,12 +224,12 @@ func (d *draft) readClocks(s *sentence, from, to int) bool {
 			}
 		case r == starts && d.cues&lang.Aside != 0:
 			d.clock, d.cues, took = m, d.cues&^lang.Aside, true
-		case r == starts && s.tokens[max(m.From-4, 0):m.From].Has(lang.Move) && s.cues&lang.Move != 0,
+		case r == starts && s.tokens.Between(m.From-4, m.From).Has(lang.Move) && s.cues&lang.Move != 0,
 			r == starts && s.cues&lang.Move != 0 && i > 0 && d.clock == &s.mentions[i-1] && s.tokens[m.From-1].Is(lang.Joins):
 			d.moveClock(m)
 		}
 	}
-	if m := d.clock; took && m.Ranged && s.cues&lang.Move != 0 && s.tokens.At(m.From-1).Is(lang.Begin) && s.tokens[max(m.From-3, 0):m.From].Has(lang.Move) {
+	if m := d.clock; took && m.Ranged && s.cues&lang.Move != 0 && s.tokens.At(m.From-1).Is(lang.Begin) && s.tokens.Between(m.From-3, m.From).Has(lang.Move) {
 		d.splitMove()
 	}
 	return took
@@ -253,13 +253,13 @@ func (d *draft) splitMove() {
 func shareClocks(heads []*draft) {
 	for i := len(heads) - 2; i >= 0; i-- {
 		a, b := heads[i], heads[i+1]
-		if between := a.sentence().tokens[a.words.To:b.words.From]; a.clock == nil && glue(between) && !between.Has(lang.Joins|lang.Until) {
+		if between := a.sentence().tokens.Between(a.words.To, b.words.From); a.clock == nil && glue(between) && !between.Has(lang.Joins|lang.Until) {
 			a.clock, a.end = b.clock, b.end
 		}
 	}
 	for i := 1; i < len(heads); i++ {
 		a, b := heads[i-1], heads[i]
-		if between := a.sentence().tokens[a.words.To:b.words.From]; b.clock == nil && glue(between) && !between.Has(lang.Joins|lang.Until) {
+		if between := a.sentence().tokens.Between(a.words.To, b.words.From); b.clock == nil && glue(between) && !between.Has(lang.Joins|lang.Until) {
 			b.clock, b.end = a.clock, a.end
 		}
 	}
@@ -275,7 +275,7 @@ func (d *draft) perClock() []*draft {
 		if m.Kind != when.Times || last.clock == nil || m.From < last.clock.To || m.From >= to || m == d.end || m.Zone != last.clock.Zone || s.roleOf(m, true) != starts {
 			continue
 		}
-		between := s.tokens[last.clock.To:m.From]
+		between := s.tokens.Between(last.clock.To, m.From)
 		cut := slices.IndexFunc(between, func(t lang.Token) bool { return t.Is(lang.And|lang.Or) || t.Word == ";" || t.Word == "," })
 		if cut < 0 || !glue(between) && (!between[cut:].Has(lang.Occasion) || between.Has(lang.Aside|lang.Begin)) {
 			continue
@@ -294,7 +294,7 @@ func (d *draft) perClock() []*draft {
 // that the message gives in full, if there is one.
 func (p *page) resolve(d *draft) []when.Date {
 	calendar := p.calendar
-	calendar.Ahead = d.cues&lang.Past == 0 && (d.cues&lang.Future != 0 || !d.sentence().prose)
+	calendar.Ahead = d.cues&lang.Past == 0 && (d.cues&(lang.Future|lang.Announce) != 0 || !d.sentence().prose)
 	if week := d.sentence().find(when.Week); week != nil {
 		calendar.Week = calendar.WeekOf(*week)
 	}

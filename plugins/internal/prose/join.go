@@ -18,7 +18,7 @@ func joinEnds(drafts []*draft) {
 		if !first.prose && a.at != b.at {
 			opening, closing = first.cues, second.cues
 		}
-		between := second.tokens[min(b.from, b.words.From):b.words.From]
+		between := second.tokens.Between(b.from, b.words.From)
 		switch {
 		case opening&lang.Depart != 0 && closing&lang.Arrive != 0 && b.date.Sub(a.date.Time) <= 2*oneDay:
 		case opening&lang.Arrive != 0 && closing&lang.Depart != 0 && a.date.Before(b.date.Time) && a.cues&lang.Depart == 0:
@@ -47,7 +47,7 @@ func (p *page) joinMoves(drafts []*draft) {
 			continue
 		}
 		s := d.sentence()
-		if before := s.tokens[max(d.words.From-3, 0):d.words.From]; d.words.Ranged && before.Has(lang.Begin) && s.tokens[:d.words.From].Has(lang.Move) && !d.last.IsZero() {
+		if before := s.tokens.Between(d.words.From-3, d.words.From); d.words.Ranged && before.Has(lang.Begin) && s.tokens[:d.words.From].Has(lang.Move) && !d.last.IsZero() {
 			extra = &draft{page: p, at: d.at, date: d.date}
 			d.former, d.date, d.last = extra, when.Date{Time: d.last}, extra.last
 		}
@@ -88,7 +88,7 @@ func (d *draft) replacedBy(next *draft) bool {
 		return false
 	}
 	if d.at == next.at {
-		between := first.tokens[d.words.To:next.words.From]
+		between := first.tokens.Between(d.words.To, next.words.From)
 		return d.old() || between.Has(lang.Move) || first.tokens[:d.words.From].Has(lang.Move) && between.Has(lang.Joins) && !between.Has(lang.And|lang.Or) ||
 			first.tokens[next.words.To:].Has(lang.Move) && first.tokens[:next.words.From].Has(lang.Cancel|lang.Decline)
 	}

@@ -16,7 +16,7 @@ func (d *draft) noise() bool {
 	p, s := d.page, d.sentence()
 	if d.date.IsZero() {
 		if d.words != nil && !d.words.Weak && s.cues&paperwork == 0 {
-			p.warnings = append(p.warnings, fmt.Sprintf("%q is not a day of the calendar, so no event was made of it", p.spell(s.tokens[d.words.From:d.words.To])))
+			p.warnings = append(p.warnings, fmt.Sprintf("%q is not a day of the calendar, so no event was made of it", p.spell(s.tokens.Between(d.words.From, d.words.To))))
 		}
 		return true
 	}
@@ -32,6 +32,8 @@ func (d *draft) noise() bool {
 	past := d.cues&lang.Past != 0 && d.cues&(lang.Future|lang.Announce|lang.Cancel|lang.Propose|lang.Move) == 0 && s.prose
 	switch {
 	case s.routine && (d.bare || d.title.rank < named), d.bare && d.cues&lang.Routine != 0, past && (d.bare || d.date.Equal(p.calendar.Today)):
+		return true
+	case d.bare && d.clock != nil && d.clock.Weak && !s.prose && s.label == 0 && s.cues&lang.Occasion == 0, s.label == lang.LabelOther && d.clock == nil && s.columns == nil:
 		return true
 	case d.cues&lang.Condition != 0 && s.tokens[:d.words.From].Has(lang.Condition) && (d.clock == nil || d.title.rank < named || d.lead&lang.Condition != 0):
 		return true
@@ -60,15 +62,15 @@ func (d *draft) paperwork() bool {
 	window := d.clock != nil && d.clock.Ranged
 	for i := from - 1; i >= d.from; i-- {
 		switch t := ts[i]; {
-		case t.Is(lang.Parcel) && window:
+		case t.Is(lang.Parcel|lang.Sale) && window:
 			return false
 		case t.Is(paperwork):
 			return true
 		case t.Is(lang.Occasion) && !t.Is(lang.Generic), t.Is(lang.Occasion) && d.clock != nil:
-			return ts[d.from:i].Has(lang.Sale) && d.clock == nil || d.clock == nil && ts[d.words.To:max(d.to, d.words.To)].Has(lang.Deadline) && ts.At(d.words.To).Is(lang.Verb)
+			return ts[d.from:i].Has(lang.Sale) && d.clock == nil || d.clock == nil && ts.Between(d.words.To, d.to).Has(lang.Deadline) && ts.At(d.words.To).Is(lang.Verb)
 		}
 	}
-	for _, t := range ts[d.words.To:max(d.to, d.words.To)] {
+	for _, t := range ts.Between(d.words.To, d.to) {
 		if t.Is(lang.Occasion) || t.Is(lang.Clause) || t.Word == "(" {
 			break
 		}
@@ -79,8 +81,9 @@ func (d *draft) paperwork() bool {
 	return false
 }
 
-// judge decides whether a completed draft, one of so many, is an event, and how sure that is.
-func (d *draft) judge(of int) {
+// judge decides whether a completed draft, one of so many, is an event, and how
+// sure that is. timed says that some draft of the message has a time of day.
+func (d *draft) judge(of int, timed bool) {
 	p, s := d.page, d.sentence()
 	own := d.title.rank >= named && !d.title.borrowed
 	d.cancelled = d.former == nil && d.series == nil && (d.cues&lang.Cancel != 0 && s.cues&lang.Condition == 0 || d.calledOff(of))
@@ -89,7 +92,7 @@ func (d *draft) judge(of int) {
 	switch {
 	case d.series != nil:
 		d.dropped = d.title.rank <= fallback && d.clock == nil
-	case d.cues&lang.Hours != 0 && !own, p.advert() && (d.clock == nil || d.title.rank < named || s.cues&(lang.End|lang.Sale) != 0):
+	case d.cues&lang.Hours != 0 && !own, p.advert() && (d.clock == nil || !own || s.cues&(lang.End|lang.Sale) != 0):
 		d.dropped = true
 	case d.clock != nil:
 		d.dropped = d.bare && d.title.rank < bland && d.place == "" && d.cues&(lang.Announce|lang.Agree|lang.Propose|lang.Move) == 0 && s.label == 0 && p.sentences[0].cues&lang.Occasion == 0 && d.former == nil ||
@@ -97,10 +100,14 @@ func (d *draft) judge(of int) {
 			d.title.rank < named && p.sentences[0].cues&(lang.Clerical|lang.Sale|lang.Parcel) != 0 && p.cues&lang.Occasion == 0 && !d.clock.Ranged
 	case d.cancelled || d.former != nil:
 		d.dropped = d.title.rank < bland
-	case d.listed && !(d.bare && d.words != nil && !s.first):
+	case p.businesslike() && d.cues&lang.Announce == 0 && d.last.IsZero() && s.label != lang.LabelWhen, d.lead&lang.Until != 0 && s.prose:
+		d.dropped = true
+	case d.listed && (!d.bare || s.first && s.label&lang.LabelOther == 0):
 		d.dropped = d.title.rank < guessed || d.cues&lang.Deadline != 0 && !own && d.title.borrowed ||
-			d.title.rank < named && (of < 3 || p.sentences[0].cues&paperwork != 0) && s.label != lang.LabelWhen && d.cues&lang.Announce == 0 ||
+			d.title.rank < named && (of < 3 || p.sentences[0].cues&paperwork != 0) && s.label != lang.LabelWhen && (d.cues|p.cues)&lang.Announce == 0 ||
 			d.title.borrowed && p.sentences[0].cues&paperwork != 0
+	case d.title.borrowed && timed && (d.cues&lang.Announce == 0 || d.bare):
+		d.dropped = true
 	case d.bare:
 		d.dropped = !own || d.cues&lang.Others != 0 || d.cues&(lang.Future|lang.Announce) == 0 || d.proposed
 	default:
@@ -112,9 +119,34 @@ func (d *draft) judge(of int) {
 	switch {
 	case d.title.rank == unnamed:
 		d.doubt = "The mail does not say what happens at this time."
-	case !d.cancelled && d.former == nil && d.words != nil && s.prose && s.tokens[min(d.words.To, d.to):d.to].Has(lang.Move) && !s.tokens[:d.words.From].Has(lang.Move) && d.cues&lang.Future != 0 && s.tokens.At(d.words.To).Is(lang.Future):
+	case !d.cancelled && d.former == nil && d.words != nil && s.prose && s.tokens.Between(d.words.To, d.to).Has(lang.Move) && !s.tokens[:d.words.From].Has(lang.Move) && d.cues&lang.Future != 0 && s.tokens.At(d.words.To).Is(lang.Future):
 		d.cancelled, d.doubt = true, "The event is put off, and the mail gives no new date."
+	case d.cancelled:
+	case d.clock != nil && d.cues&lang.Aside != 0 && d.title.cues&lang.Aside == 0 && !d.clock.Ranged:
+		d.doubt = "The mail gives a time to arrive or to leave, but none for the start."
+	case d.clock == nil && d.last.IsZero() && d.timeNearby():
+		d.doubt = "The mail gives a time of day that may belong to this event."
+	case d.title.rank < named && d.title.rank != bland && !d.listed && d.cues&lang.Announce == 0 && d.place == "" && d.former == nil,
+		d.clock == nil && !d.listed && d.cues&(lang.Announce|lang.Future) == 0 && d.former == nil:
+		d.doubt = "The mail names this date, but not plainly as that of an event."
+	case d.bare && d.cues&lang.Others != 0 && d.cues&lang.Announce == 0 && p.cues&lang.Announce == 0 && p.sentences[0].cues&lang.Occasion == 0:
+		d.doubt = "This may be someone else's plan."
+	case d.date.Sub(p.calendar.Today) > 270*oneDay && d.words != nil && d.words.Days != nil && d.words.Days[0].Year == 0 && d.words.Days[0].Weekday == 0 && of < 5:
+		d.doubt = "The mail gives no year, and may mean a day that has passed."
 	}
+}
+
+// timeNearby reports whether d's paragraph has a time of day that no date claims.
+func (d *draft) timeNearby() bool {
+	p, own := d.page, d.sentence()
+	for at := d.at; at < min(d.at+reach, len(p.sentences)) && p.sentences[at].paragraph == own.paragraph && own.prose; at++ {
+		if s := &p.sentences[at]; at > d.at && s.has(when.Dates) {
+			break
+		} else if at > d.at && s.has(when.Times) && !s.routine && s.cues&(lang.Routine|lang.Deadline) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // calledOff reports whether the subject, or a sentence beside d's, cancels it.
@@ -143,5 +175,10 @@ func (d *draft) alternative() bool {
 
 // advert reports whether the message is out to sell something.
 func (p *page) advert() bool {
-	return p.sentences[0].cues&lang.Sale != 0 && p.cues&lang.Sale != 0 || p.selling >= 3
+	return p.sentences[0].cues&lang.Sale != 0 && p.cues&lang.Sale != 0 || p.selling >= 2 && 5*p.selling >= len(p.sentences)
+}
+
+// businesslike reports whether the message is mostly about an account or an order.
+func (p *page) businesslike() bool {
+	return p.sentences[0].cues&(lang.Clerical|lang.Parcel) != 0 && p.clerical > 1 || p.clerical > 1 && 4*p.clerical >= len(p.sentences)
 }

@@ -26,8 +26,8 @@ type page struct {
 	sentences []sentence
 	// cues are those of the whole body.
 	cues lang.Cue
-	// selling counts the sentences that speak of a sale.
-	selling int
+	// selling and clerical count the sentences that speak of a sale and of paperwork.
+	selling, clerical int
 	// dated says that the message names a day at all.
 	dated bool
 	// named holds, by weekday, a coming day that the message gives in full.
@@ -63,7 +63,7 @@ func (t *thread) finder(id lang.ID) *when.Finder {
 }
 
 func (t *thread) page(m layout.Message) *page {
-	lines, id := layout.Lines(t.text, m, func(id lang.ID, word lang.Token) bool { return t.finder(id).Names(word) })
+	lines, id := layout.Lines(t.text, m, t.finder)
 	p := &page{text: t.text, sender: t.mail.FromName, sent: t.mail.Sent, forwarded: m.Forwarded, language: id.Language(), finder: t.finder(id)}
 	if m.Sender != (layout.Span{}) {
 		p.sender = displayName(t.text[m.Sender.From:m.Sender.To])
@@ -139,6 +139,9 @@ func (p *page) survey() {
 			p.cues |= s.cues
 		}
 		p.dated = p.dated || s.has(when.Dates)
+		if s.cues&(lang.Clerical|lang.Parcel) != 0 {
+			p.clerical++
+		}
 		if s.cues&lang.Sale != 0 {
 			p.selling++
 		}
@@ -215,16 +218,17 @@ func (p *page) finish(drafts []*draft) []*draft {
 		d.dropped = d.dropped || d.noise()
 	}
 	sweep()
-	alone := !slices.ContainsFunc(drafts, func(d *draft) bool { return !d.date.Equal(drafts[0].date.Time) && !d.bare })
+	dated := slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return d.bare && d.clock == nil })
 	for i, d := range drafts {
 		var before *draft
 		if i > 0 {
 			before = drafts[i-1]
 		}
-		d.complete(before, alone)
+		d.complete(before, !slices.ContainsFunc(dated, func(other *draft) bool { return !other.date.Equal(d.date.Time) }))
 	}
+	timed := slices.ContainsFunc(drafts, func(d *draft) bool { return d.clock != nil })
 	for _, d := range drafts {
-		d.judge(len(drafts))
+		d.judge(len(drafts), timed)
 	}
 	sweep()
 	drafts = merge(drafts)

@@ -41,15 +41,16 @@ func (p *page) phraseTitle(s *sentence, from, to, anchor int) name {
 		}
 		score := p.score(ts, i, end, anchor)
 		if core := ts[i:end]; score > top {
+			subject := ts.At(end).Is(lang.Future) && len(core) > 1 && core[0].Case != lang.Lower && anchor-end <= 4
 			whole := trim(ts[i:p.complement(ts, i, end)])
 			if rank := p.rankOf(whole); rank > unnamed {
-				if rank == guessed && score >= 6 {
+				if rank == guessed && (score >= 6 || score >= 5 && subject) {
 					rank = named
 				}
 				if rank == named && !p.telling(core) && whole.Words() <= 3 && whole[len(whole)-1].Case != lang.Lower && !whole.Has(lang.Person) {
 					rank = bland // "appointment for Wren"
 				}
-				best, top = name{text: p.title(whole), cues: whole.Cues(), rank: rank}, score
+				best, top = name{text: p.title(whole), cues: whole.Cues(), rank: rank, referring: len(whole) == 1 && ts.At(i-1).Is(lang.Article)}, score
 			}
 		}
 		i = end - 1
@@ -59,6 +60,16 @@ func (p *page) phraseTitle(s *sentence, from, to, anchor int) name {
 
 // complement extends a phrase over "with Dr. Szabo" or "to the zoo".
 func (p *page) complement(ts lang.Tokens, start, end int) int {
+	if joint := ts.At(end); (joint.Word == "," || joint.Word == ":") && ts[end-1].Is(lang.Occasion) && ts[end-1].Case == lang.Lower {
+		from := end + 1
+		if ts.At(from).Word == `"` {
+			from++
+		}
+		// "our webinar, Screens Without Screaming,"
+		if to := p.phraseEnd(ts, from); to > from+1 && ts[from].Case != lang.Lower && ts[to-1].Case != lang.Lower && !isPlace(ts[from:to]) && !ts[from:to].Has(lang.Person) {
+			return to
+		}
+	}
 	for range 2 {
 		next := end + 1
 		if !ts.At(end).Is(lang.Joins) && (!ts.At(end).Is(lang.At) || p.telling(ts[start:end])) {
@@ -102,7 +113,7 @@ func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
 	head := phrase[len(phrase)-1]
 	switch {
 	case !phrase.Has(lang.Occasion):
-		if isPlace(phrase) || phrase.Has(lang.Person) || ts.At(lead).Is(lang.At) && !ts.At(lead-1).Is(lang.Announce) {
+		if isPlace(phrase) && !ts.At(to).Is(lang.Future) || phrase.Has(lang.Person) || ts.At(lead).Is(lang.At) && !ts.At(lead-1).Is(lang.Announce) {
 			return 0
 		}
 	case head.Is(lang.Venue) && !head.Is(lang.Occasion), ts.At(lead).Is(lang.At) && !ts.At(lead-1).Is(lang.Announce) && head.Is(lang.Venue):

@@ -177,3 +177,20 @@ func (p *page) place(ts lang.Tokens) string {
 	}
 	return text
 }
+
+// destination returns the place in "our trip to the Science Museum".
+func (p *page) destination(ts lang.Tokens) string {
+	for i := 1; i < len(ts); i++ {
+		if !ts[i].Is(lang.Joins) || !ts[i-1].Is(lang.Occasion|lang.Verb) || ts[i].Word == "for" || ts[i].Word == "with" {
+			continue
+		}
+		from := i + 1
+		if ts.At(from).Is(lang.Article) {
+			from++
+		}
+		if to := p.phraseEnd(ts, from); to > from && isPlace(ts[from:to]) {
+			return p.place(ts[from:p.placeEnd(ts, to)])
+		}
+	}
+	return ""
+}

@@ -50,7 +50,11 @@ func (p *page) cut(lines []layout.Line) {
 		if month != 0 {
 			mentions = underMonth(ts, mentions, month)
 		}
-		for from := 0; from < len(ts); {
+		start := 0
+		if len(ts) > 2 && ts[0].Kind == lang.Number && !ts[0].Is(lang.Dated) && ts[1].Word == "." && ts[2].Gap != lang.Joined && !ts[1].Is(lang.Dated) {
+			start, line.Bullet = 2, true // a numbered item
+		}
+		for from := start; from < len(ts); {
 			to := sentenceEnd(ts, from)
 			n := 0
 			for ; n < len(mentions) && mentions[n].From < to; n++ {
@@ -58,7 +62,7 @@ func (p *page) cut(lines []layout.Line) {
 				mentions[n].From -= from
 				mentions[n].To -= from
 			}
-			s := sentence{tokens: ts[from:to], mentions: mentions[:n], line: line, paragraph: paragraph, first: from == 0}
+			s := sentence{tokens: ts[from:to], mentions: mentions[:n], line: line, paragraph: paragraph, first: from == start}
 			s.study()
 			p.sentences = append(p.sentences, s)
 			from, mentions = to, mentions[n:]
@@ -101,7 +105,7 @@ func supported(ts lang.Tokens, all []when.Mention, i int) bool {
 	case after.Is(lang.Measure) && after.Gap != lang.Wide && after.Case == lang.Lower:
 		return false
 	case m.Kind == when.Times:
-		return labelled || beside(when.Dates, when.Repeat)
+		return labelled || beside(when.Dates, when.Repeat) || m.Start.Meridiem != 0 && m.To-m.From > 2
 	case beside(when.Times), labelled:
 		return true
 	case m.Days[0].Swappable:
@@ -160,7 +164,8 @@ func sentenceEnd(ts lang.Tokens, from int) int {
 			return end
 		case before.Word == ".":
 		case mark.Is(lang.Dated) || before.Is(lang.Abbrev) || before.Kind == lang.Word && len(before.Word) == 1:
-			if next.Case != lang.Lower && next.Is(lang.Function) && !before.Is(lang.Person) {
+			verbs := mark.Is(lang.Dated) && !next.Is(lang.Dated) && ts[from:i].Has(lang.Verb) && ts.Between(end, end+4).Has(lang.Verb)
+			if next.Case != lang.Lower && (next.Is(lang.Function) || verbs) && !before.Is(lang.Person) {
 				return end
 			}
 		case before.Kind != lang.Number || i > from+1:

@@ -59,7 +59,7 @@ func (p *page) beginSeries(at int, repeat *when.Mention, near []*draft) {
 		if d.lead&(lang.Except|lang.End|lang.Cancel) != 0 || repeat.Weak && (d.at != at || d.lead&lang.Begin == 0 && d.last.IsZero() && d.sentence().find(when.Length) == nil) {
 			return false
 		}
-		begins := d.lead&lang.Begin != 0 || d.sentence().tokens[d.from:d.words.From].Has(lang.Begin) && repeat.Rule.Falls(d.date.Time)
+		begins := d.lead&lang.Begin != 0 || d.sentence().tokens.Between(d.from, d.words.From).Has(lang.Begin) && repeat.Rule.Falls(d.date.Time)
 		return begins && (d.at == at || repeat.Rule.Falls(d.date.Time)) || d.last.Sub(d.date.Time) > 7*oneDay || d.at == at && len(near) == 1 && repeat.Rule.Falls(d.date.Time)
 	}
 	s := &p.sentences[at]
@@ -78,12 +78,12 @@ func (p *page) beginSeries(at int, repeat *when.Mention, near []*draft) {
 	d.date.Time = repeat.Rule.First(d.date.Time)
 	excepting := false
 	for _, other := range near {
-		cues := other.sentence().tokens[other.from:other.to].Cues()
-		switch excepting = cues&(lang.Except|lang.Cancel) != 0 && other != d || excepting && glue(other.sentence().tokens[other.from:max(other.from, other.words.From)]) && other.from > 0; {
+		cues := other.sentence().tokens.Between(other.from, other.to).Cues()
+		switch excepting = cues&(lang.Except|lang.Cancel) != 0 && other != d || excepting && glue(other.sentence().tokens.Between(other.from, other.words.From)) && other.from > 0; {
 		case other == d || other.date.Before(d.date.Time):
 		case excepting:
 			d.series.skip(other)
-		case other.sentence().tokens[other.from:max(other.from, other.words.From)].Has(lang.End) && d.series.until.IsZero(), other.at == d.at && other.lead&lang.Joins != 0 && d.series.until.IsZero():
+		case other.sentence().tokens.Between(other.from, other.words.From).Has(lang.End) && d.series.until.IsZero(), other.at == d.at && other.lead&lang.Joins != 0 && d.series.until.IsZero():
 			d.series.until, other.dropped = other.date.Time, true
 			if d.clock == nil {
 				d.clock = other.clock

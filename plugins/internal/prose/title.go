@@ -16,6 +16,8 @@ type name struct {
 	cues lang.Cue
 	// borrowed says that it comes from outside the event's own sentence.
 	borrowed bool
+	// referring marks "the class", which points back to a fuller name.
+	referring bool
 }
 
 // A rank says how far a name can be trusted to be that of an event.

@@ -74,7 +74,7 @@ func english() Table {
 				HOUR ~. ~MINUTE MERIDIEM
 				HHMM MERIDIEM
 				HHMM hrs|hours
-				<hour>|<digital> ~a =meridiem:1
+				<hour>|<digital> ~a =meridiem:1 =weak
 				<hour>|<digital> ~p =meridiem:2
 				HOUR|<spelt> o'clock|oclock MERIDIEM?
 				<twelve>? noon|midday =hour:12 =meridiem:2
@@ -95,7 +95,7 @@ func english() Table {
 				at|@|around|about|say <hour>|<spelt> $ !of <zone>?
 				at|@|around|about|from? <hour> -? ish
 				from <hour>|<spelt> <to> =thru <hour>|<spelt> $ <zone>?
-				from|until|till|for <hour> $ !of =weak`},
+				from|until|till <hour> $ !of =weak`},
 			{"repeat", `
 				every|each <interval>? <weekdays> PART?
 				weekly on <weekdays>

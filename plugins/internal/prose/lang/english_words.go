@@ -24,14 +24,14 @@ func englishNouns() []Words {
 			back_to_school back-to-school meet_the_teacher meet_and_greet happy_hour working_bee sausage_sizzle swim_meet
 			track_meet first_day_of_school last_day_of_school first_day_of_term last_day_of_term oil_change blood_draw
 			field_trip field_day sports_day pupil_free_day spirit_week trunk_or_treat show_and_tell move-in catch_up
-			closed closure shutoff outage maintenance visiting afternoon_tea morning_tea coffee_morning night_out`},
+			closed closure shutoff outage maintenance visiting afternoon_tea morning_tea coffee_morning night_out barbie married liturgy procession`},
 		{Venue, `room rm hall gym gymnasium auditorium cafeteria library center centre park field pool school church chapel
 			temple synagogue mosque cathedral theater theatre studio office building bldg lounge atrium lobby campus
 			stadium arena rink court playground garden museum gallery zoo farm orchard beach lake hotel inn restaurant cafe
 			bakery bar pub taproom brewery tavern grill bistro kitchen diner pizzeria trattoria hospital station airport
 			terminal classroom clubhouse pavilion oval ground pitch wing floor suite lab annex basement courtyard quad
 			blacktop plaza square complex commons ballroom boardroom lodge branch house college university academy salon
-			trailhead marina pier shelter sanctuary venue mpr canteen online parking_lot car_park our_place my_place ours`},
+			trailhead marina pier shelter sanctuary venue mpr canteen online parking_lot car_park our_place my_place ours fields gardens courts rooms grounds studios offices lanes`},
 		{Street, `street st road rd avenue ave lane ln drive boulevard blvd way parkway pkwy court ct close crescent terrace
 			place highway hwy circle square hill row trail grove gardens mews parade esplanade`},
 		{Numbered, `room rm grade year age aged size page pp chapter unit suite ste apt level week wk gate seat platform row
@@ -77,7 +77,7 @@ func englishSignals() []Words {
 		{Announce, `takes_place take_place taking_place be_held is_held being_held join_us invited invite invites invitation
 			scheduled booked confirmed reserved registered enrolled see_you save_the_date mark_your_calendar
 			mark_your_calendars hosting host hosts holding falls is_on are_on set_for fixed_for come meet meets
-			reminder don't_forget signed_up all_set happening is_back`},
+			reminder don't_forget signed_up all_set happening is_back open_to`},
 		{Past, `was were had did went came held_on took won ago met saw got_back thanks_for thank_you_for thanks_to thank_you_to
 			congratulations wrote said left enjoyed good_to great_to lovely_to nice_to missed since was_great`},
 		{Future, "will we'll i'll you'll it'll they'll he'll she'll going_to let's upcoming is are am be has have"},
@@ -88,7 +88,7 @@ func englishSignals() []Words {
 			renews renew renewal valid effective as_of issued purchased ordered posted updated revised printed generated
 			dob born date_of_birth password sign-in login logged verification subscription autopay balance transaction refund
 			refunded warranty unsubscribe order_date order_placed booked_on booking_date stops_working published submitted
-			debited deposited withdrawn minimum_payment free_trial your_trial premium terms_of_service privacy_policy`},
+			debited deposited withdrawn minimum_payment free_trial your_trial premium terms_of_service privacy_policy bill account_ending amount_due`},
 		{Parcel, "shipped delivered delivery parcel package tracking dispatched shipment shipping courier estimate estimated"},
 		{Sale, `sale discount coupon promo %_off shop_now deal deals clearance savings offer_ends free_shipping use_code
 			limited_time while_supplies_last while_stocks_last buy_now order_now black_friday cyber_monday bonus_points checkout
@@ -96,7 +96,7 @@ func englishSignals() []Words {
 		{Hours, `opening_hours office_hours business_hours our_hours hours: store_hours opening_times are_open is_open we're_open
 			open_daily hours_are regular_hours summer_hours holiday_hours lines_are open_until open_from`},
 		{Routine, `daily usually normally every_day each_day every_morning each_morning every_night school_days weekdays weekends
-			regular routine always typically`},
+			regular routine always typically open office: hours`},
 		{Absence, "out_of_the_office out_of_office on_leave annual_leave on_vacation on_holiday on_call i'm_away am_away be_away ooo"},
 		{AutoReply, "automatic_reply auto-reply autoreply auto_reply out_of_office out_of_the_office undeliverable"},
 		{Cancel, `cancelled canceled called_off call_off cancelling canceling have_to_cancel need_to_cancel had_to_cancel
@@ -129,11 +129,11 @@ func englishSignals() []Words {
 			kick-off kicks_off showtime curtain drop-off drop_off`},
 		{End, `end ends ending finish finishes finishing check-out check_out checkout back_at back_by back_around return_at
 			return_by returning wrap_up wraps_up concludes done_by over_by pick-up pickup pick_up collect collection
-			last_class last_session last_lesson final_session final_class end_time end_date back_at_school return_to_school`},
+			last_class last_session last_lesson final_session final_class end_time end_date back_at_school return_to_school last_practice last_meeting last_rehearsal last_one last_week_is final_practice`},
 		{Depart, "depart departs departure departing leaves leave leaving dep"},
 		{Arrive, "arrive arrives arrival arriving lands arr"},
 		{Aside, `doors door gates refreshments coffee cookies tea snacks registration sign-in set_up setup set-up warm-up warm-ups
 			warmups warm_up boarding boards reception be_there check-in check_in arrive arrival followed_by afterwards
-			call_time get_into seating`},
+			call_time get_into seating doors_open gates_open`},
 	}
 }

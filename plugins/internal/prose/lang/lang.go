@@ -191,7 +191,7 @@ func (l *Language) Mark(ts Tokens) {
 		for end := i + length; i < end; i++ {
 			ts[i].Cues = cue
 			if cue&(Occasion|Venue) == 0 {
-				ts[i].Cues |= l.words[ts[i].Word].cues & Function
+				ts[i].Cues |= l.words[ts[i].Word].cues & (Function | Future)
 			}
 		}
 	}
@@ -213,10 +213,10 @@ func (l *Language) lookup(ts Tokens, i int) entry {
 		return e
 	}
 	if singular, ok := strings.CutSuffix(word, "s"); ok {
-		e.cues = l.words[singular].cues & (nouns | Aside | Numbered) &^ Street
+		e.cues = l.words[singular].cues & (nouns | Aside | Numbered) &^ (Street | Venue)
 	}
 	if l.PastEnding != "" && len(word) > 4 && ts[i].Case == Lower && strings.HasSuffix(word, l.PastEnding) && word[len(word)-3] != 'e' {
-		if before := ts.At(i - 1); before.Kind == Word && !before.Is(Article|Prep|At|Joins) {
+		if before := ts.At(i - 1); before.Kind <= Number && !before.Is(Article|Prep|At|Joins) {
 			if e.cues = Verb; !before.Is(Verb | Filler | And) {
 				e.cues |= Past
 			}

@@ -66,6 +66,12 @@ func (ts Tokens) At(i int) Token {
 	return ts[i]
 }
 
+// Between returns the tokens from one index up to another, or none if the second comes first.
+func (ts Tokens) Between(from, to int) Tokens {
+	to = min(max(to, 0), len(ts))
+	return ts[min(max(from, 0), to):to]
+}
+
 // Cues returns every cue that one of the tokens has.
 func (ts Tokens) Cues() Cue {
 	var all Cue

@@ -1,9 +1,11 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
 )
 
 // A Line is a line as its writer meant it: a heading, an item, a row or a
@@ -24,8 +26,7 @@ type Line struct {
 }
 
 // Lines tokenizes a message, finds its language and undoes its wrapping.
-// dateWord says whether a token of that language names a month or a weekday.
-func Lines(text string, m Message, dateWord func(lang.ID, lang.Token) bool) ([]Line, lang.ID) {
+func Lines(text string, m Message, finder func(lang.ID) *when.Finder) ([]Line, lang.ID) {
 	size := 0
 	for _, span := range m.Lines {
 		size += span.To - span.From
@@ -49,7 +50,7 @@ func Lines(text string, m Message, dateWord func(lang.ID, lang.Token) bool) ([]L
 	}
 	id := lang.Detect(tokens)
 	id.Language().Mark(tokens)
-	return unwrap(lines, tokens, func(t lang.Token) bool { return dateWord(id, t) }), id
+	return unwrap(lines, tokens, finder(id)), id
 }
 
 // strip takes the marks off the start of a line and notes what they meant.
@@ -81,7 +82,8 @@ func (l *Line) strip(tokens lang.Tokens) {
 	l.Heading = l.Heading || capitals > 0 && !l.Bullet
 }
 
-func unwrap(lines []Line, tokens lang.Tokens, dateWord func(lang.Token) bool) []Line {
+func unwrap(lines []Line, tokens lang.Tokens, finder *when.Finder) []Line {
+	dateWord := finder.Names
 	joined := lines[:0]
 	stacked := 0
 	for _, l := range lines {
@@ -89,7 +91,8 @@ func unwrap(lines []Line, tokens lang.Tokens, dateWord func(lang.Token) bool) []
 		if len(joined) > 0 {
 			last := &joined[len(joined)-1]
 			tile := stacked > 0 && stacked < 3 && isTile(l.Tokens, dateWord) && (l.Tokens[0].Kind == lang.Number) != (tokens[last.to-1].Kind == lang.Number)
-			if tile || !l.Opens && wraps(*last, l, dateWord) {
+			weekday := stacked == 1 && !l.Opens && finder.Month(last.Tokens[0]) == 0 && finder.Month(l.Tokens[0]) != 0
+			if tile || weekday || !l.Opens && wraps(*last, l, dateWord) {
 				last.to, last.width, last.Tokens = l.to, l.width, tokens[last.from:l.to]
 				l.Tokens[0].Gap = lang.Space
 				if stacked++; !tile {
@@ -108,6 +111,9 @@ func unwrap(lines []Line, tokens lang.Tokens, dateWord func(lang.Token) bool) []
 
 // isTile reports whether a line may be one part of a date drawn as a calendar leaf: Sun, 18, Apr 2027.
 func isTile(ts lang.Tokens, dateWord func(lang.Token) bool) bool {
+	if bar := slices.IndexFunc(ts, func(t lang.Token) bool { return t.Word == "|" }); bar > 0 {
+		ts = ts[:bar]
+	}
 	if len(ts) == 1 && ts[0].Kind == lang.Number {
 		return len(ts[0].Word) <= 2
 	}
@@ -132,7 +138,7 @@ func wraps(l, next Line, dateWord func(lang.Token) bool) bool {
 		return true
 	case first.Kind == lang.Word && first.Case == lang.Lower && !dateWord(first):
 		return true
-	case !full || columns(tail) || columns(next.Tokens):
+	case !full || columns(tail) || columns(next.Tokens), l.Bullet && next.Indent <= l.Indent && dateWord(first):
 		return false
 	case last.Word == "," || last.Word == "-":
 		return true

@@ -50,6 +50,12 @@ func (f *Finder) Find(ts lang.Tokens) []Mention {
 			continue
 		}
 		if m, ok := f.longest(i); ok {
+			if ts[i].Is(lang.Function) && m.To > i+1 {
+				// "at 8" gives way to "8 pm", and "for two weeks" to "two weeks from today".
+				if rest, ok := f.longest(i + 1); ok && rest.To > m.To {
+					m = rest
+				}
+			}
 			found = append(found, m)
 			i, free = m.To-1, m.To
 		}
@@ -241,7 +247,7 @@ func (f *Finder) boundary(i int) bool {
 	case t.Case != lang.Lower && f.tokens[i:min(i+4, len(f.tokens))].Has(lang.Street):
 		return t.Is(lang.At | lang.Prep)
 	}
-	return t.Is(lang.Function) || len(f.readings[i].terms) > 0 || f.tokens[i-1].Kind == lang.Word && t.Case != lang.Lower && !t.Is(lang.Numbered)
+	return t.Is(lang.Function) || len(f.readings[i].terms) > 0
 }
 
 // Month returns the month that a word names, or 0.

@@ -145,7 +145,7 @@ func (c Calendar) inMonth(d Day) Date {
 	case !fits(d, coming) && fits(d, gone) && ago < 240*day:
 		return Date{Time: gone}
 	case d.Weekday != 0 && fits(d, coming) && ago > 30*day:
-	case ago < 45*day, ago < 120*day && !c.Ahead:
+	case ago < 60*day, ago < 150*day && !c.Ahead:
 		return Date{Time: gone}
 	}
 	return Date{Time: coming}
