@@ -1,0 +1,128 @@
+package calendar
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/emaildrop/emaildrop/sdk"
+)
+
+// A Version is one thing that a mail, or the user, said about a series.
+type Version struct {
+	Event sdk.Event
+	// Epoch outranks the sender's own numbering. It goes up when the user
+	// overrules what stands.
+	Epoch  int
+	ByUser bool
+}
+
+// wholeSeries is the occurrenceKey of an event that is no changed occurrence.
+const wholeSeries = math.MinInt64
+
+func occurrenceKey(e sdk.Event) int64 {
+	if e.RecurrenceID.IsZero() {
+		return wholeSeries
+	}
+	return e.RecurrenceID.Instant().Unix()
+}
+
+// Winners returns the newest version of the series itself, if there is one,
+// and then of each changed occurrence. Neither the order of versions nor
+// repeats among them matter.
+func Winners(versions []Version) []Version {
+	newest := map[int64]Version{}
+	for _, v := range versions {
+		key := occurrenceKey(v.Event)
+		if best, ok := newest[key]; !ok || compare(v, best) > 0 {
+			newest[key] = v
+		}
+	}
+	var winners []Version
+	for _, key := range slices.Sorted(maps.Keys(newest)) {
+		winners = append(winners, newest[key])
+	}
+	return winners
+}
+
+// Fold returns what belongs on the calendar: nothing, or the event followed by
+// its changed occurrences, cancelled ones among them.
+func Fold(versions []Version) (events []sdk.Event) {
+	winners := Winners(versions)
+	for _, v := range winners {
+		if v.Event.RecurrenceID.IsZero() {
+			events = append(events, v.Event)
+		} else if !outdated(v, winners[0]) {
+			events = append(events, v.Event)
+		}
+	}
+	if len(events) == 0 || Repeats(events[0]) && events[0].Status != sdk.Cancelled {
+		return events
+	}
+	// With no series to cut them from, cancelled entries have nothing to say.
+	return slices.DeleteFunc(events, func(e sdk.Event) bool { return e.Status == sdk.Cancelled })
+}
+
+// outdated reports whether a changed occurrence went down with its series: that
+// was cancelled, or has since been planned anew without this occurrence.
+func outdated(change, series Version) bool {
+	switch {
+	case !series.Event.RecurrenceID.IsZero():
+		return false
+	case series.Event.Status == sdk.Cancelled:
+		return true
+	case compare(change, series) > 0:
+		return false
+	}
+	planned, ok := occurrenceOn(series.Event, change.Event.RecurrenceID)
+	moved := !ok || !planned.Start.Instant().Equal(change.Event.RecurrenceID.Instant())
+	return moved && (series.Event.Sequence > change.Event.Sequence || series.Epoch > change.Epoch)
+}
+
+// compare orders versions as RFC 5546, 2.1.5 does, and breaks its ties.
+func compare(a, b Version) int {
+	if order := cmp.Or(
+		cmp.Compare(a.Epoch, b.Epoch),
+		compareBool(Structured(a.Event), Structured(b.Event)),
+		cmp.Compare(a.Event.Sequence, b.Event.Sequence),
+		a.Event.Stamp.Compare(b.Event.Stamp),
+		compareBool(a.Event.Status == sdk.Cancelled, b.Event.Status == sdk.Cancelled),
+	); order != 0 {
+		return order
+	}
+	return bytes.Compare(substance(a.Event), substance(b.Event))
+}
+
+func compareBool(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+// Structured reports whether e came with a UID of its sender's making.
+func Structured(e sdk.Event) bool {
+	return e.Origin == sdk.FromInvitation || e.Origin == sdk.FromBooking
+}
+
+// Same reports whether two events would look alike on a calendar.
+func Same(a, b sdk.Event) bool { return bytes.Equal(substance(a), substance(b)) }
+
+// SameSeries is [Same] for what [Fold] returns.
+func SameSeries(a, b []sdk.Event) bool { return slices.EqualFunc(a, b, Same) }
+
+func substance(e sdk.Event) []byte {
+	shown := sdk.Event{RecurrenceID: e.RecurrenceID, ThisAndFuture: e.ThisAndFuture, Status: e.Status}
+	if e.Status != sdk.Cancelled {
+		shown.Title, shown.Location, shown.Description, shown.URL = e.Title, e.Location, e.Description, e.URL
+		shown.Start, shown.End, shown.AllDay = e.Start, e.End, e.AllDay
+		shown.RRule, shown.RDates, shown.ExDates = e.RRule, e.RDates, e.ExDates
+	}
+	data, _ := shown.MarshalBinary() // fails only on invalid UTF-8, which the sdk mends
+	return data
+}
