@@ -28,6 +28,8 @@ type layout struct {
 	quotes int
 	// hasBold and hasRegular tell the weights of its letters and digits.
 	hasBold, hasRegular bool
+	// padded is set by a no-break space, which keeps an empty line from collapsing.
+	padded bool
 
 	// What is owed to the next text.
 	space, gap, bullet bool
@@ -41,7 +43,7 @@ func (l *layout) write(text string, s style) {
 		case r == ' ' && s.preformatted:
 			l.text = append(l.text, ' ')
 		case unicode.IsSpace(r):
-			l.space = len(l.text) > 0
+			l.space, l.padded = len(l.text) > 0, l.padded || r == '\u00a0'
 		case r > ' ' && r <= '~' || !isInvisible(r):
 			if l.space {
 				l.text = append(l.text, ' ')
@@ -74,8 +76,10 @@ func (l *layout) endLine() {
 			text: text, gap: l.gap, quotes: l.quotes, bullet: l.bullet, bold: l.hasBold && !l.hasRegular,
 		})
 		l.gap, l.bullet = false, false
+	} else if l.padded {
+		l.gap = true
 	}
-	l.text, l.space, l.hasBold, l.hasRegular = l.text[:0], false, false, false
+	l.text, l.space, l.hasBold, l.hasRegular, l.padded = l.text[:0], false, false, false, false
 }
 
 // finish returns the lines with their marks.
@@ -106,7 +110,7 @@ func (l *layout) finish() string {
 // CutBullet takes off a bullet that is part of the text, as in Word's lists.
 func CutBullet(text string) (item string, found bool) {
 	first, size := utf8.DecodeRuneInString(text)
-	if !strings.ContainsRune("•·●▪◦■‣\uf0b7\uf0a7", first) {
+	if !strings.ContainsRune("•·●○▪◦■‣\uf0b7\uf0a7", first) {
 		return text, false
 	}
 	return strings.TrimLeft(text[size:], " "), true
