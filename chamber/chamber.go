@@ -118,12 +118,15 @@ func (c *Chamber) Dial(ctx context.Context, path string) (net.Conn, error) {
 }
 
 // SyncClock sets the guest's clock, which stands still while the host sleeps.
-func (c *Chamber) SyncClock(ctx context.Context) error {
-	stream, err := c.request(ctx, &wire.Clock{Time: time.Now()})
+func (c *Chamber) SyncClock(ctx context.Context) error { return c.setClock(ctx, time.Now()) }
+
+func (c *Chamber) setClock(ctx context.Context, now time.Time) error {
+	stream, err := c.request(ctx, &wire.Clock{Time: now})
 	if err != nil {
 		return err
 	}
-	return stream.Close()
+	go stream.Close()
+	return nil
 }
 
 // Egress returns the streams that the guest opens to the broker. They have

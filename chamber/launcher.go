@@ -177,10 +177,20 @@ func (l *Launcher) root(ctx context.Context, spec Spec) (*rootfs.Root, error) {
 		return nil, err
 	}
 	for _, program := range spec.Programs {
-		if sum := root.SHA256[program.Name]; program.SHA256 != "" && !strings.EqualFold(sum, program.SHA256) {
+		if err := program.check(root.Programs[program.Name]); err != nil {
 			root.Release()
-			return nil, fmt.Errorf("%w: the SHA-256 of %s is %s, not %s", ErrChanged, program.Path, sum, program.SHA256)
+			return nil, err
 		}
 	}
 	return root, nil
+}
+
+func (p Program) check(copied rootfs.Program) error {
+	if p.SHA256 != "" && !strings.EqualFold(p.SHA256, copied.SHA256) {
+		return fmt.Errorf("%w: the SHA-256 of %s is %s, not %s", ErrChanged, p.Path, copied.SHA256, p.SHA256)
+	}
+	if copied.Flaw != "" {
+		return fmt.Errorf("%s %s", p.Path, copied.Flaw)
+	}
+	return nil
 }

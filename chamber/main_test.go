@@ -56,7 +56,7 @@ func shareImage(cacheDir, arch string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := image.Fetch(context.Background(), image.Source{CacheDir: shared, Arch: arch, Progress: os.Stderr}); err != nil {
+	if _, err := image.Fetch(context.Background(), image.Source{CacheDir: shared, Arch: arch}); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(cacheDir, 0o755); err != nil {
@@ -88,13 +88,6 @@ func backends() []string {
 		return []string{"vz"}
 	}
 	return []string{"bwrap", "qemu"}
-}
-
-func onEachBackend(t *testing.T, test func(*testing.T, *Launcher)) {
-	t.Helper()
-	for _, backend := range backends() {
-		t.Run(backend, func(t *testing.T) { test(t, launcherFor(t, testConfig(backend))) })
-	}
 }
 
 func launcherFor(tb testing.TB, config Config) *Launcher {

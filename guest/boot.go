@@ -25,32 +25,39 @@ const (
 	plain = unix.MS_NOSUID | unix.MS_NODEV | unix.MS_NOEXEC
 )
 
-// boot takes a virtual machine from its initial RAM disk to where it can dial
-// the host. A snapshot is saved after it, so it must learn nothing of a call.
-func boot() (*virtualMachine, error) {
+// runMachine is all of a virtual machine's life. It returns only on a kernel that is no chamber's.
+func runMachine() error {
 	options, err := kernelOptions()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	port, err := strconv.ParseUint(options[wire.PortOption], 10, 32)
 	if err != nil {
-		return nil, fmt.Errorf("this is no chamber: the kernel's command line has no %s", wire.PortOption)
+		return fmt.Errorf("this is no chamber: the kernel's command line has no %s", wire.PortOption)
 	}
+	_, template := options[wire.TemplateOption]
+	group, err := boot(template)
+	if err == nil {
+		err = serve(&virtualMachine{port: uint32(port), group: group})
+	}
+	complain(err)
+	// To exit would panic the kernel, which vz does not report.
+	return unix.Reboot(unix.LINUX_REBOOT_CMD_POWER_OFF)
+}
+
+// boot goes from the initial RAM disk to where the host can be dialled, and
+// returns the commands' control group. A snapshot is saved after it.
+func boot(template bool) (group int, err error) {
+	defer adoptConsole()
 	for _, step := range []func() error{loadModules, enterRoot, harden, raiseLoopback} {
 		if err := step(); err != nil {
-			return nil, err
+			return 0, err
 		}
 	}
-	group, err := makeGroup()
-	if err != nil {
-		return nil, err
+	if group, err = makeGroup(); err == nil && template {
+		err = prepareTemplate()
 	}
-	if _, ok := options[wire.TemplateOption]; ok {
-		if err := prepareTemplate(); err != nil {
-			return nil, err
-		}
-	}
-	return &virtualMachine{port: uint32(port), group: group}, nil
+	return group, err
 }
 
 func kernelOptions() (map[string]string, error) {
@@ -100,7 +107,6 @@ func enterRoot() error {
 	if err := mount("dev", "/dev", "devtmpfs", unix.MS_NOSUID|unix.MS_NOEXEC, ""); err != nil {
 		return err
 	}
-	adoptConsole()
 	for range 1000 {
 		if _, err := os.Stat(rootDisk); !errors.Is(err, fs.ErrNotExist) {
 			break
@@ -167,9 +173,6 @@ func raiseLoopback() error {
 
 // prepareTemplate does once what would slow every restored copy.
 func prepareTemplate() error {
-	if err := zeroFreeMemory(); err != nil {
-		return err
-	}
 	programs, err := os.ReadDir(binDir)
 	if err != nil {
 		return err
@@ -183,21 +186,6 @@ func prepareTemplate() error {
 	}
 	_, err = fmt.Println(wire.TemplateReady)
 	return err
-}
-
-// zeroFreeMemory wipes what booting left behind, since a snapshot omits zeros.
-func zeroFreeMemory() error {
-	const spare = 24 << 20
-	var info unix.Sysinfo_t
-	if err := unix.Sysinfo(&info); err != nil {
-		return err
-	}
-	size := int(info.Freeram)*int(info.Unit)/16*15 - spare
-	free, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_POPULATE)
-	if err != nil {
-		return err
-	}
-	return unix.Munmap(free)
 }
 
 func readIntoCache(path string) error {

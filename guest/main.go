@@ -35,10 +35,11 @@ type walls interface {
 }
 
 func main() {
-	err := run(os.Args[1:])
-	fmt.Fprintln(os.Stderr, "emaildrop-guest:", err)
+	complain(run(os.Args[1:]))
 	os.Exit(1)
 }
+
+func complain(err error) { fmt.Fprintln(os.Stderr, "emaildrop-guest:", err) }
 
 func run(args []string) error {
 	switch {
@@ -49,9 +50,5 @@ func run(args []string) error {
 	case slices.Equal(args, []string{wire.SandboxArg}):
 		return serve(&sandbox{})
 	}
-	machine, err := boot()
-	if err != nil {
-		return err
-	}
-	return serve(machine)
+	return runMachine()
 }

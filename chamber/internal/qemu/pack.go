@@ -78,12 +78,7 @@ func eachExtent(file *os.File, yield func(offset int64, data []byte)) error {
 }
 
 // unpack writes a pack into files of zeros. If it fails they must not be used.
-func unpack(path string, files ...*os.File) error {
-	in, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
+func unpack(in io.Reader, files ...*os.File) error {
 	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
 	r := io.TeeReader(in, sum)
 	buffer := make([]byte, maxExtent)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/emaildrop/emaildrop/chamber/internal/cache"
 	"github.com/emaildrop/emaildrop/chamber/internal/machine"
+	"github.com/emaildrop/emaildrop/chamber/internal/rootfs"
 	"github.com/emaildrop/emaildrop/guest/wire"
 )
 
@@ -29,8 +30,11 @@ var errNoTemplate = errors.New("saving and restoring a machine failed")
 // key covers all that a snapshot depends on. The root's digest covers the
 // kernel and the guest.
 func (p *plan) key() (string, error) {
-	qemu, err := cache.Stamp(p.program)
-	return cache.Key(slices.Concat([]string{packVersion, qemu, p.kvm.processor, p.root.Digest}, p.hardware(), p.kernel())...), err
+	qemu, qemuErr := cache.Stamp(p.program)
+	// The guest remembers where things lie on this very disk.
+	disk, diskErr := cache.Stamp(p.media.Path(rootfs.Disk))
+	parts := []string{packVersion, qemu, disk, p.kvm.processor, p.root.Digest}
+	return cache.Key(slices.Concat(parts, p.hardware(), p.kernel())...), errors.Join(qemuErr, diskErr)
 }
 
 // fromSnapshot restores a machine. It makes the snapshot first if there is
@@ -43,7 +47,9 @@ func (p *plan) fromSnapshot(ctx context.Context) (*machine.Machine, error) {
 	for retried := false; ; retried = true {
 		var trial *machine.Machine
 		entry, err := p.snapshots.Get(ctx, key, func(dir string) (err error) {
-			retried = true
+			if retried = true; trial != nil {
+				trial.Kill() // Its snapshot was discarded as soon as it was made.
+			}
 			trial, err = p.makeSnapshot(ctx, dir)
 			return err
 		})
@@ -127,6 +133,11 @@ func (p *plan) save(ctx context.Context, path string) (booted bool, err error) {
 
 // restore starts a copy of the machine at path, and plugs in its vsock device.
 func (p *plan) restore(ctx context.Context, path string) (*machine.Machine, error) {
+	saved, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer saved.Close()
 	state, err := memoryFile("state")
 	if err != nil {
 		return nil, err
@@ -137,7 +148,7 @@ func (p *plan) restore(ctx context.Context, path string) (*machine.Machine, erro
 			return err
 		}
 		// QEMU leaves the memory alone until the state arrives, and starts up meanwhile.
-		if err := unpack(path, i.ram, state); err != nil {
+		if err := unpack(saved, i.ram, state); err != nil {
 			return err
 		}
 		if err := i.monitor.prepare(); err != nil {

@@ -36,8 +36,7 @@ func fill(path string, write func(*os.File) error) error {
 	return errors.Join(write(file), file.Close())
 }
 
-// writeDisk takes no owners or times from the host, so one root always gives
-// the same bytes. A snapshot relies on that when its disk is built again.
+// writeDisk takes no owners or times from the host.
 func (r *Root) writeDisk(out *os.File) error {
 	disk := erofs.Create(out, erofs.WithBuildTime(0, 0), erofs.WithTempDir(filepath.Dir(out.Name())))
 	tree := os.DirFS(r.Dir())
@@ -89,6 +88,9 @@ func (r *Root) writeInitrd(out *os.File) error {
 	}
 	err := errors.Join(
 		add(wire.Init, filepath.Join(r.Dir(), wire.Init)),
+		// Without a console, as under vz, Go's runtime must be able to open this.
+		archive.WriteHeader(&cpio.Header{Name: "/dev", Mode: cpio.TypeDir | 0o755}),
+		archive.WriteHeader(&cpio.Header{Name: "/dev/null", Mode: cpio.TypeReg | 0o600}),
 		archive.WriteHeader(&cpio.Header{Name: wire.ModuleDir, Mode: cpio.TypeDir | 0o755}),
 	)
 	for i, module := range r.Base.Modules {
@@ -101,5 +103,9 @@ func (r *Root) writeInitrd(out *os.File) error {
 // commands have the given bytes, and the kernel and the programs what they need.
 func (r *Root) MachineMemory(commands int64) int64 {
 	const mib, system = 1 << 20, 112 << 20
-	return (commands + commands/16 + r.ProgramBytes + system) / mib * mib
+	size := commands + commands/16 + system
+	for _, program := range r.Programs {
+		size += program.Size
+	}
+	return size / mib * mib
 }

@@ -9,23 +9,32 @@ import (
 // CheckProgram returns an error, with the cure, unless the file at path can
 // run in a guest of the given architecture.
 func CheckProgram(path, arch string) error {
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
+	flaw, err := flawAt(path, arch)
+	if flaw != "" {
+		return fmt.Errorf("%s %s", path, flaw)
 	}
-	if !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a file", path)
+	return err
+}
+
+// openProgram does not wait on a pipe, or read from a device.
+func openProgram(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a file", path)
 	}
-	file, err := os.Open(path)
+	return os.Open(path)
+}
+
+func flawAt(path, arch string) (string, error) {
+	file, err := openProgram(path)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer file.Close()
-	if flaw := flawOf(file, arch); flaw != "" {
-		return fmt.Errorf("%s %s, and a chamber runs only static Linux programs for %s: build it with `CGO_ENABLED=0 GOOS=linux GOARCH=%[3]s go build`",
-			path, flaw, arch)
+	flaw := flawOf(file, arch)
+	if flaw != "" {
+		flaw += ", and a chamber runs only static Linux programs: build it with `CGO_ENABLED=0 GOOS=linux GOARCH=" + arch + " go build`"
 	}
-	return nil
+	return flaw, nil
 }
 
 func flawOf(file *os.File, arch string) string {

@@ -16,7 +16,7 @@ import (
 )
 
 // layout changes whenever this package would make something else of the same Recipe.
-const layout = "1"
+const layout = "2"
 
 // A Recipe is all that goes into a root.
 type Recipe struct {
@@ -41,13 +41,17 @@ type Root struct {
 // contents describes the bytes that were copied.
 type contents struct {
 	// Digest covers all that is in the root.
-	Digest string
-	// SHA256 maps the name of each program to its hash, in hex.
-	SHA256 map[string]string
-	// ProgramBytes is the size of the programs together.
-	ProgramBytes int64
-	// GuestSHA256 is the hash of the guest program.
-	GuestSHA256 string
+	Digest   string
+	Programs map[string]Program
+}
+
+// A Program describes the copy of one that is in a root.
+type Program struct {
+	// SHA256 is in hex.
+	SHA256 string
+	Size   int64
+	// Flaw, unless empty, says why the program cannot run.
+	Flaw string
 }
 
 // Get returns the root for recipe, which the caller must release. While no

@@ -29,23 +29,22 @@ func (r Recipe) plant(dir string) (*contents, error) {
 	if err := r.plantSettings(filepath.Join(dir, "etc")); err != nil {
 		return nil, err
 	}
-	c := &contents{SHA256: map[string]string{}}
-	var err error
-	if c.GuestSHA256, _, err = r.copyProgram(r.Guest, filepath.Join(dir, wire.Init)); err != nil {
+	guest, err := r.copyProgram(r.Guest, filepath.Join(dir, wire.Init))
+	if err != nil {
 		return nil, err
 	}
-	parts := []string{layout, r.Base.Digest, string(r.CARoots), c.GuestSHA256}
+	c := &contents{Programs: map[string]Program{}}
+	parts := []string{layout, r.Base.Digest, string(r.CARoots), guest.SHA256}
 	for _, name := range slices.Sorted(maps.Keys(r.Programs)) {
 		if name == "busybox" || name != filepath.Base(name) || !filepath.IsLocal(name) || name == "." {
 			return nil, fmt.Errorf("a program in a chamber cannot be named %q", name)
 		}
-		sum, size, err := r.copyProgram(r.Programs[name], filepath.Join(dir, "bin", name))
+		program, err := r.copyProgram(r.Programs[name], filepath.Join(dir, "bin", name))
 		if err != nil {
 			return nil, err
 		}
-		c.SHA256[name] = sum
-		c.ProgramBytes += size
-		parts = append(parts, name, sum)
+		c.Programs[name] = program
+		parts = append(parts, name, program.SHA256)
 	}
 	c.Digest = cache.Key(parts...)
 	return c, errors.Join(r.plantBusybox(filepath.Join(dir, "bin")), os.Symlink("../bin", filepath.Join(dir, "usr/bin")))
@@ -110,21 +109,20 @@ func applets(busybox []byte) []string {
 	return names
 }
 
-// copyProgram hashes the bytes that it writes, not the original.
-func (r Recipe) copyProgram(from, to string) (sum string, size int64, err error) {
-	if err := CheckProgram(from, r.Base.Arch); err != nil {
-		return "", 0, err
-	}
-	original, err := os.Open(from)
+// copyProgram describes the bytes that it writes, not the original.
+func (r Recipe) copyProgram(from, to string) (Program, error) {
+	original, err := openProgram(from)
 	if err != nil {
-		return "", 0, err
+		return Program{}, err
 	}
 	defer original.Close()
 	hash := sha256.New()
-	if size, err = create(to, 0o755, io.TeeReader(original, hash)); err != nil {
-		return "", 0, err
+	size, err := create(to, 0o755, io.TeeReader(original, hash))
+	if err != nil {
+		return Program{}, err
 	}
-	return hex.EncodeToString(hash.Sum(nil)), size, nil
+	flaw, err := flawAt(to, r.Base.Arch)
+	return Program{SHA256: hex.EncodeToString(hash.Sum(nil)), Size: size, Flaw: flaw}, err
 }
 
 // create writes a file that has mode whatever the umask.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"runtime"
 	"strconv"
 )
 
@@ -50,6 +51,7 @@ func help(args []string, assemble func(hardware) (virtualMachine, error)) error 
 
 // relay joins the guest to host until either hangs up, the machine stops or lifeline ends.
 func relay(vm virtualMachine, host net.Conn, lifeline io.Reader) error {
+	defer runtime.KeepAlive(vm) // A finalizer would destroy it.
 	ended := make(chan error, 4)
 	pour := func(to io.Writer, from io.Reader) {
 		_, err := io.Copy(to, from)
