@@ -120,7 +120,7 @@ func (p *page) headingAbove(at int) *sentence {
 		if s.has(when.Dates) || s.taken || s.paragraph < paragraph-1 && best != nil || s.paragraph < paragraph-2 {
 			break
 		}
-		if s.prose && !s.line.Heading || !s.first || s.label != 0 || s.cues&lang.Greeting != 0 || s.line.Bullet && s.paragraph != paragraph {
+		if s.prose && !s.line.Heading || !s.whole() || s.tokens[len(s.tokens)-1].Word == "," || s.label != 0 || s.cues&lang.Greeting != 0 || s.line.Bullet && s.paragraph != paragraph {
 			if best != nil {
 				break
 			}

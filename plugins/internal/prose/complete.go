@@ -34,13 +34,13 @@ func (d *draft) complete(before *draft, alone bool) {
 			d.clock, d.end = d.former.clock, d.former.end
 		}
 	}
-	if d.title.rank < named && (alone || d.title.rank < guessed) {
+	if d.title.rank < named && (alone || d.title.rank < guessed || d.cues&lang.Depart != 0) {
 		d.title = better(d.title, p.subjectTitle(d.title.rank == unnamed || alone))
 	}
-	if d.title.rank == named && !strings.Contains(d.title.text, " ") {
+	if d.title.rank == named && (d.title.referring || !strings.Contains(d.title.text, " ")) {
 		d.elaborate(alone)
 	}
-	if alone && d.clock == nil && d.last.IsZero() && d.title.rank > unnamed {
+	if alone && (d.clock == nil || d.cues&lang.Aside != 0) && d.last.IsZero() && d.title.rank > unnamed {
 		d.clockAnywhere()
 	}
 }
@@ -54,6 +54,12 @@ func (d *draft) elaborate(alone bool) {
 	for at := d.at - 1; at >= max(d.at-reach/3, 1) && !p.sentences[at].has(when.Dates); at-- {
 		s := &p.sentences[at]
 		if full := (&draft{page: p, at: at, to: len(s.tokens)}).ownTitle(); fits(full) && (alone || s.paragraph == d.sentence().paragraph) {
+			d.title.text = full.text
+			return
+		}
+	}
+	if above := p.headingAbove(d.at); above != nil && above.line.Heading && d.sentence().prose {
+		if full := p.cellTitle(above, 0, len(above.tokens)); full.rank >= named && (fits(full) || d.title.referring) {
 			d.title.text = full.text
 			return
 		}
@@ -115,7 +121,7 @@ func (d *draft) lookBelow() {
 	for at := d.at + 1; at < min(len(p.sentences), d.at+reach); at++ {
 		s := &p.sentences[at]
 		apart := s.paragraph != own.paragraph
-		detail := s.label != 0 || !s.prose && !s.line.Heading && (s.only() || at == d.at+1 && isPlace(s.tokens))
+		detail := s.label != 0 || !s.prose && !s.line.Heading && (s.only() || at == d.at+1 && isPlace(s.tokens) || !own.prose && (d.clock == nil || d.cues&lang.Depart != 0) && s.tokens[0].Is(lang.Dated))
 		switch {
 		case s.has(when.Dates) && (s.first || s.cues&(lang.Deadline|lang.Condition) == 0), s.taken, apart && !detail, own.columns != nil && s.first:
 			return
@@ -144,7 +150,7 @@ func (d *draft) lookAbove(alone bool) {
 	for at := d.at - 1; at >= max(1, d.at-reach); at-- {
 		s := &p.sentences[at]
 		near := s.paragraph == own.paragraph
-		if s.explicit() && s.cues&(lang.Clerical|lang.Deadline) == 0 && !d.sharesHeading(s) || s.taken || !near && !alone && (s.paragraph < own.paragraph-1 || own.prose && !s.line.Heading && s.prose) {
+		if (s.explicit() || s.has(when.Dates) && s.has(when.Times)) && s.cues&(lang.Clerical|lang.Deadline) == 0 && !d.sharesHeading(s) || s.taken || !near && !alone && (s.paragraph < own.paragraph-1 || own.prose && !s.line.Heading && s.prose) {
 			break
 		}
 		if s.explicit() || s.cues&lang.Past != 0 && s.cues&lang.Future == 0 {
@@ -166,8 +172,15 @@ func (d *draft) lookAbove(alone bool) {
 			said = better(said, p.phraseTitle(s, 0, len(s.tokens), len(s.tokens)))
 		}
 	}
-	if d.title.rank >= named || d.title.rank == guessed && d.listed && !own.prose && own.label == 0 && d.words.From == 0 {
+	if d.title.rank >= named {
 		return
+	}
+	if d.title.rank == guessed && !own.prose && own.label == 0 && d.words.From == 0 {
+		// After a date, a name is the event's, unless a heading of its own has named that.
+		if p.headingAbove(d.at) != &p.sentences[d.at-1] || d.clock == nil || d.at+1 < len(p.sentences) && p.sentences[d.at+1].has(when.Dates) {
+			return
+		}
+		d.place, d.title = cmp.Or(d.place, d.title.text), name{}
 	}
 	if above := p.headingAbove(d.at); above != nil {
 		heading := p.cellTitle(above, 0, len(above.tokens))
@@ -258,4 +271,13 @@ func meetingLink(s *sentence) string {
 		}
 	}
 	return ""
+}
+
+// sharePlace gives the one place that closes a list of like events to all of them.
+func sharePlace(drafts []*draft) {
+	for i := len(drafts) - 2; i >= 0; i-- {
+		if d, next := drafts[i], drafts[i+1]; d.place == "" && d.title.text == next.title.text && next.at-d.at <= 1 && next.page.placeIn(next.sentence(), 0, len(next.sentence().tokens), next.title.text) == "" {
+			d.place = next.place
+		}
+	}
 }

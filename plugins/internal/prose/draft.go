@@ -96,6 +96,11 @@ func (p *page) draftsOf(at int) []*draft {
 // divide returns where the words about one date give way to those about the next.
 func (s *sentence) divide(a, b *when.Mention) int {
 	from, to := a.To, b.From
+	for i := to - 1; i > from; i-- {
+		if t := s.tokens[i]; t.Word == ";" || t.Is(lang.And|lang.Clause) && s.tokens[i-1].Word == "," {
+			return i
+		}
+	}
 	dateFirst := s.has(when.Times) && s.find(when.Dates).From < s.find(when.Times).From
 	for _, m := range s.mentions {
 		switch {
@@ -211,7 +216,7 @@ func (d *draft) readClocks(s *sentence, from, to int) bool {
 		}
 		d.cues |= s.tokens[from:m.From].Cues() & lang.Depart
 		switch r := s.roleOf(m, d.cues&lang.Depart != 0); {
-		case r == ends && d.clock != nil:
+		case d.clock != nil && (r == ends || r == starts && d.cues&(lang.Depart|lang.Aside) == lang.Depart && !s.prose && s.cues&(lang.Occasion|lang.Depart) == 0):
 			if d.end == nil && !d.clock.Ranged {
 				d.end, took = m, true
 			}

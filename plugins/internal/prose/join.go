@@ -89,7 +89,7 @@ func (d *draft) replacedBy(next *draft) bool {
 	}
 	if d.at == next.at {
 		between := first.tokens.Between(d.words.To, next.words.From)
-		return d.old() || between.Has(lang.Move) || first.tokens[:d.words.From].Has(lang.Move) && between.Has(lang.Joins) && !between.Has(lang.And|lang.Or) ||
+		return d.old() || between.Has(lang.Move) || first.cues&lang.Move != 0 && between.Has(lang.Joins|lang.Prep) && !between.Has(lang.And|lang.Or|lang.Clause) && (first.tokens[:d.words.From].Has(lang.Move) || between.Words() <= 4) ||
 			first.tokens[next.words.To:].Has(lang.Move) && first.tokens[:next.words.From].Has(lang.Cancel|lang.Decline)
 	}
 	if next.cues&lang.Condition != 0 {

@@ -94,13 +94,17 @@ func (d *draft) judge(of int, timed bool) {
 		d.dropped = d.title.rank <= fallback && d.clock == nil
 	case d.cues&lang.Hours != 0 && !own, p.advert() && (d.clock == nil || !own || s.cues&(lang.End|lang.Sale) != 0):
 		d.dropped = true
+	case d.date.Equal(p.calendar.Today) && !own && !s.has(when.Times) && s.label == 0 && s.prose && d.cues&(lang.Announce|lang.Cancel) == 0:
+		d.dropped = true // a mere mention of today
+	case d.bare && !own && !s.has(when.Times) && (s.prose || !s.whole()) && d.cues&(lang.Announce|lang.Cancel|lang.Move|lang.Agree) == 0 && p.sentences[0].cues&lang.Occasion == 0:
+		d.dropped = true
 	case d.clock != nil:
 		d.dropped = d.bare && d.title.rank < bland && d.place == "" && d.cues&(lang.Announce|lang.Agree|lang.Propose|lang.Move) == 0 && s.label == 0 && p.sentences[0].cues&lang.Occasion == 0 && d.former == nil ||
 			d.cues&lang.End != 0 && d.cues&lang.Aside != 0 && d.title.rank < named ||
 			d.title.rank < named && p.sentences[0].cues&(lang.Clerical|lang.Sale|lang.Parcel) != 0 && p.cues&lang.Occasion == 0 && !d.clock.Ranged
 	case d.cancelled || d.former != nil:
 		d.dropped = d.title.rank < bland
-	case p.businesslike() && d.cues&lang.Announce == 0 && d.last.IsZero() && s.label != lang.LabelWhen, d.lead&lang.Until != 0 && s.prose:
+	case p.businesslike() && d.cues&lang.Announce == 0 && d.last.IsZero() && s.label != lang.LabelWhen, d.words != nil && s.tokens.At(d.words.From-1).Is(lang.Until) && d.former == nil:
 		d.dropped = true
 	case d.listed && (!d.bare || s.first && s.label&lang.LabelOther == 0):
 		d.dropped = d.title.rank < guessed || d.cues&lang.Deadline != 0 && !own && d.title.borrowed ||
@@ -119,14 +123,14 @@ func (d *draft) judge(of int, timed bool) {
 	switch {
 	case d.title.rank == unnamed:
 		d.doubt = "The mail does not say what happens at this time."
-	case !d.cancelled && d.former == nil && d.words != nil && s.prose && s.tokens.Between(d.words.To, d.to).Has(lang.Move) && !s.tokens[:d.words.From].Has(lang.Move) && d.cues&lang.Future != 0 && s.tokens.At(d.words.To).Is(lang.Future):
+	case !d.cancelled && d.postponed():
 		d.cancelled, d.doubt = true, "The event is put off, and the mail gives no new date."
 	case d.cancelled:
 	case d.clock != nil && d.cues&lang.Aside != 0 && d.title.cues&lang.Aside == 0 && !d.clock.Ranged:
 		d.doubt = "The mail gives a time to arrive or to leave, but none for the start."
 	case d.clock == nil && d.last.IsZero() && d.timeNearby():
 		d.doubt = "The mail gives a time of day that may belong to this event."
-	case d.title.rank < named && d.title.rank != bland && !d.listed && d.cues&lang.Announce == 0 && d.place == "" && d.former == nil,
+	case d.title.rank < named && d.title.rank != bland && !d.listed && d.cues&lang.Announce == 0 && d.former == nil,
 		d.clock == nil && !d.listed && d.cues&(lang.Announce|lang.Future) == 0 && d.former == nil:
 		d.doubt = "The mail names this date, but not plainly as that of an event."
 	case d.bare && d.cues&lang.Others != 0 && d.cues&lang.Announce == 0 && p.cues&lang.Announce == 0 && p.sentences[0].cues&lang.Occasion == 0:
@@ -134,6 +138,14 @@ func (d *draft) judge(of int, timed bool) {
 	case d.date.Sub(p.calendar.Today) > 270*oneDay && d.words != nil && d.words.Days != nil && d.words.Days[0].Year == 0 && d.words.Days[0].Weekday == 0 && of < 5:
 		d.doubt = "The mail gives no year, and may mean a day that has passed."
 	}
+}
+
+// postponed reports whether d's is the old date of an event that has no new one yet.
+func (d *draft) postponed() bool {
+	if d.former != nil || d.words == nil || d.cues&lang.Delay == 0 || d.cues&lang.Condition != 0 {
+		return false
+	}
+	return d.lead&(lang.Delay|lang.Until) == 0 && d.sentence().tokens.At(d.words.From-1).Word != "to"
 }
 
 // timeNearby reports whether d's paragraph has a time of day that no date claims.

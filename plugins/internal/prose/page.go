@@ -235,5 +235,6 @@ func (p *page) finish(drafts []*draft) []*draft {
 	if len(drafts) == 1 {
 		drafts[0].completeAlone()
 	}
+	sharePlace(drafts)
 	return drafts
 }

@@ -11,7 +11,7 @@ func (p *page) phraseEnd(ts lang.Tokens, i int) int {
 	end := i
 	for n := i; n < len(ts) && n < i+2*maxTitleWords; n++ {
 		t, before, after := ts[n], ts.At(n-1), ts.At(n+1)
-		proper := t.Case == lang.Capital && n > 0 && !t.Is(lang.Pronoun) && (n > i || after.Case == lang.Capital && before.Kind == lang.Word)
+		proper := t.Case == lang.Capital && n > 0 && !t.Is(lang.Pronoun) && (n > i || after.Case == lang.Capital && (before.Kind == lang.Word || before.Word == "@"))
 		switch {
 		case t.Is(lang.Dated), n > i && t.Gap == lang.Wide:
 			return end
@@ -44,18 +44,36 @@ func (p *page) phraseTitle(s *sentence, from, to, anchor int) name {
 			subject := ts.At(end).Is(lang.Future) && len(core) > 1 && core[0].Case != lang.Lower && anchor-end <= 4
 			whole := trim(ts[i:p.complement(ts, i, end)])
 			if rank := p.rankOf(whole); rank > unnamed {
-				if rank == guessed && (score >= 6 || score >= 5 && subject) {
+				text := p.title(slices.Concat(p.doer(ts, i, end), whole))
+				if rank == guessed && (score >= 6 || ts.At(i-1).Is(lang.Announce) && score >= 4 || score >= 5 && subject) {
 					rank = named
 				}
 				if rank == named && !p.telling(core) && whole.Words() <= 3 && whole[len(whole)-1].Case != lang.Lower && !whole.Has(lang.Person) {
 					rank = bland // "appointment for Wren"
 				}
-				best, top = name{text: p.title(whole), cues: whole.Cues(), rank: rank, referring: len(whole) == 1 && ts.At(i-1).Is(lang.Article)}, score
+				incidental := i > anchor && !slices.ContainsFunc(whole, func(t lang.Token) bool { return t.Case != lang.Lower })
+				best, top = name{text: text, cues: whole.Cues(), rank: rank, referring: len(whole) == 1 && ts.At(i-1).Is(lang.Article) || incidental}, score
 			}
 		}
 		i = end - 1
 	}
 	return best
+}
+
+// doer returns the "library" of "the library will be closed", where the word for the event stands alone after a verb.
+func (p *page) doer(ts lang.Tokens, from, to int) lang.Tokens {
+	end := from
+	for end > 0 && from-end < 4 && (ts[end-1].Is(lang.Verb) || ts[end-1].Word == "to") {
+		end--
+	}
+	start := end
+	for start > 0 && end-start < 3 && ts[start-1].Kind == lang.Word && !ts[start-1].Is(lang.Function|lang.Dated) {
+		start--
+	}
+	if end == from || to-from > 1 || ts[from].Case != lang.Lower || !ts[end].Is(lang.Future) {
+		return nil
+	}
+	return ts[start:end]
 }
 
 // complement extends a phrase over "with Dr. Szabo" or "to the zoo".
@@ -135,8 +153,14 @@ func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
 			score += 2
 		}
 	}
+	if before := ts.At(from - 1); before.Is(lang.Announce) && before.Is(lang.Verb) && capitals > 0 {
+		score += 3 // "we are hosting Muffins with Mom"
+	}
 	if ts.At(from-1).Word == `"` {
 		score += 2
+	}
+	if from > anchor && ts.At(lead).Is(lang.At) {
+		score -= 3
 	}
 	if ts.At(lead).Is(lang.Prep) && !ts.At(lead).Is(lang.Joins|lang.At) {
 		score -= 2 // "after practice"

@@ -52,7 +52,7 @@ func (p *page) placeAfter(ts lang.Tokens, i int) lang.Tokens {
 		return nil
 	}
 	from := i + 1
-	article := ts.At(from).Is(lang.Article)
+	article := ts.At(from).Is(lang.Article) && (ts.At(from).Case == lang.Lower || ts.At(from+1).Case == lang.Lower)
 	if article {
 		from++
 	}

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"time"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/layout"
@@ -104,6 +105,8 @@ func supported(ts lang.Tokens, all []when.Mention, i int) bool {
 		return true
 	case after.Is(lang.Measure) && after.Gap != lang.Wide && after.Case == lang.Lower:
 		return false
+	case m.Kind == when.Times && m.Ranged && m.Span(0, false).End-m.Span(0, false).Start > 9*time.Hour:
+		return false // a score
 	case m.Kind == when.Times:
 		return labelled || beside(when.Dates, when.Repeat) || m.Start.Meridiem != 0 && m.To-m.From > 2
 	case beside(when.Times), labelled:
@@ -183,6 +186,9 @@ func (s *sentence) study() {
 		if t.Is(lang.Occasion) && (t.Case == lang.Lower || i == 0) && usedAsVerb(ts, i) {
 			t.Cues = t.Cues&^lang.Occasion | lang.Verb
 		}
+		if t.Is(lang.None) && s.has(when.Dates) && negates(ts, i) {
+			t.Cues |= lang.Cancel
+		}
 		switch {
 		case t.Word == "(":
 			depth++
@@ -193,6 +199,15 @@ func (s *sentence) study() {
 		}
 	}
 	s.cues = ts.Cues()
+	if last := ts.At(len(ts) - 1); last.Word == "." && !last.Is(lang.Dated) || last.Word == "!" || last.Word == "?" {
+		small := 0
+		for _, t := range ts {
+			if t.Case == lang.Lower && t.Is(lang.Function) {
+				small++
+			}
+		}
+		s.prose = s.prose || small > 2 && !ts[0].Is(lang.Dated) || ts[0].Is(lang.Verb) && ts.At(1).Case == lang.Lower && ts.At(1).Is(lang.Function)
+	}
 	s.routine = s.cues&lang.Hours != 0 || s.line.Footer || slices.ContainsFunc(s.mentions, func(m when.Mention) bool {
 		return m.Kind == when.Dates && m.Ranged && m.Days[0].Bare() && m.Days[0].Which == when.Any && (!s.prose || s.has(when.Times))
 	})
@@ -207,11 +222,20 @@ func (s *sentence) study() {
 	for s.value < len(ts) && (ts[s.value].Word == ":" || ts[s.value].Word == "." || ts[s.value].Word == "|" || ts[s.value].Word == "-" || ts[s.value].Word == "*" || ts[s.value].Word == "?") {
 		s.value++
 	}
-	if n > 0 && (s.value > n && (ts[n].Word != "-" || ts[n].Gap != lang.Joined) || ts.At(n).Gap == lang.Wide) {
+	if n > 0 && (s.value > n && (ts[n].Word != "-" || ts[n].Gap != lang.Joined) || ts.At(n).Gap == lang.Wide && !ts[0].Is(lang.Venue|lang.Occasion)) {
 		s.label = label
 	} else {
 		s.value = 0
 	}
+}
+
+// negates reports whether the "no" at i belongs to the name of an event, as in "no ballet class".
+func negates(ts lang.Tokens, i int) bool {
+	next := i + 1
+	for next < i+4 && ts.At(next).Kind == lang.Word && !ts.At(next).Is(lang.Function|lang.Dated) {
+		next++
+	}
+	return next > i+1 && ts[next-1].Is(lang.Occasion) && !ts[next-1].Is(lang.Generic)
 }
 
 // usedAsVerb tells "call me" and "we play" from "a call" and "the play".
@@ -220,7 +244,10 @@ func usedAsVerb(ts lang.Tokens, i int) bool {
 	if before.Kind == lang.Word && !before.Is(lang.Function) || before.Is(lang.Article) || ts[i].Is(lang.Evening) || len(ts[i].Word) > 6 {
 		return false
 	}
-	return before.Is(lang.Pronoun) && !before.Is(lang.Future) || before.Word == "please" || after.Is(lang.Article|lang.Pronoun) && !after.Is(lang.Joins)
+	if before.Word == "to" && after.Is(lang.Prep|lang.Joins) && !ts.At(i-2).Is(lang.Verb|lang.Pronoun) {
+		return true
+	}
+	return before.Is(lang.Pronoun) && !before.Is(lang.Future) || before.Word == "please" || before.Is(lang.Verb) && after.Kind != lang.Punct && !after.Is(lang.Dated|lang.Prep|lang.At|lang.Occasion|lang.Joins) || after.Is(lang.Article|lang.Pronoun) && !after.Is(lang.Joins)
 }
 
 // spread passes on what one line says of the next: a label its kind, a table's
@@ -231,8 +258,14 @@ func (p *page) spread() {
 		if above.value > 0 && above.value == len(above.tokens) && s.label == 0 {
 			s.label = above.label
 		}
+		if above.label == lang.LabelWhere && s.label == 0 && !s.prose && len(s.mentions) == 0 && isAddress(s.tokens) {
+			s.label = lang.LabelWhere
+		}
 		if above.routine && !above.prose && !s.prose && s.paragraph == above.paragraph && !s.explicit() {
 			s.routine = true
+		}
+		if n := len(p.sentences); n > 10 && i >= n-2 && !s.prose && !s.explicit() && isAddress(s.tokens) && s.has(when.Dates) {
+			s.routine = true // a letterhead
 		}
 		if !s.first {
 			s.columns = above.columns
@@ -246,10 +279,15 @@ func (p *page) spread() {
 	}
 }
 
+// edge reports whether a new column begins at the i'th token.
+func (s *sentence) edge(i int) bool {
+	return s.tokens[i].Word == "|" || i > 0 && s.tokens[i].Gap == lang.Wide && s.tokens[i-1].Word != "|"
+}
+
 func (s *sentence) bars() int {
 	n := 0
 	for i := range s.tokens {
-		if s.tokens[i].Word == "|" {
+		if s.edge(i) {
 			n++
 		}
 	}
@@ -259,8 +297,8 @@ func (s *sentence) bars() int {
 // heads returns the label of each cell, if s is the head of a table.
 func (s *sentence) heads() []lang.Cue {
 	heads := []lang.Cue{0}
-	for _, t := range s.tokens {
-		if t.Word == "|" {
+	for i, t := range s.tokens {
+		if s.edge(i) {
 			heads = append(heads, 0)
 		}
 		heads[len(heads)-1] |= t.Cues & (lang.Label | lang.Aside | lang.End | lang.Arrive)
@@ -277,7 +315,7 @@ func (s *sentence) column(i int) lang.Cue {
 	if s.columns == nil {
 		return 0
 	}
-	before := sentence{tokens: s.tokens[:i]}
+	before := sentence{tokens: s.tokens[:i+1]}
 	return s.columns[min(before.bars(), len(s.columns)-1)]
 }
 
@@ -302,6 +340,11 @@ func (s *sentence) only() bool {
 	return !slices.ContainsFunc(s.tokens[s.value:], func(t lang.Token) bool {
 		return t.Kind == lang.Word && !t.Is(lang.Dated|lang.Function|lang.Begin)
 	})
+}
+
+// whole reports whether s is all of its line.
+func (s *sentence) whole() bool {
+	return s.first && s.tokens[len(s.tokens)-1].End == s.line.Tokens[len(s.line.Tokens)-1].End
 }
 
 // introduces reports whether s ends in a colon.

@@ -16,7 +16,7 @@ type name struct {
 	cues lang.Cue
 	// borrowed says that it comes from outside the event's own sentence.
 	borrowed bool
-	// referring marks "the class", which points back to a fuller name.
+	// referring marks words such as "the class", for which a fuller name may stand nearby.
 	referring bool
 }
 
@@ -122,7 +122,7 @@ func trim(ts lang.Tokens) lang.Tokens {
 func (p *page) telling(ts lang.Tokens) bool {
 	return slices.ContainsFunc(ts, func(t lang.Token) bool {
 		const empty = lang.Generic | lang.Function | lang.Dated | lang.Cancel | lang.Move | lang.Former | lang.Begin | lang.End | lang.Depart | lang.Arrive | lang.Tentative
-		return t.Kind == lang.Word && len(t.Word) > 1 && (!t.Is(empty) && !p.finder.Names(t) || t.Is(lang.Occasion) && !t.Is(lang.Generic))
+		return t.Kind == lang.Word && len(t.Word) > 1 && (t.Gap != lang.Joined || t.Case != lang.Upper) && (!t.Is(empty) && !p.finder.Names(t) || t.Is(lang.Occasion) && !t.Is(lang.Generic))
 	})
 }
 
@@ -146,6 +146,7 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 		return name{}
 	}
 	var best name
+	company := 0
 	for n, c := range cells(s.tokens, max(from, s.value), max(to, s.value)) {
 		ts := s.tokens[c.from:c.to]
 		if at := p.placeStart(ts); at > 0 {
@@ -154,6 +155,13 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 			continue
 		}
 		versus := ts[0].Word == "vs" || ts[0].Word == "v" || ts[0].Word == "@"
+		if ts[0].Is(lang.Joins) && ts[0].Case == lang.Lower && !versus && !ts.Has(lang.Occasion) {
+			company = c.to // "with Dr. Oh, MD"
+			continue
+		}
+		if company > 0 && company == c.from-1 && s.tokens[company].Word == "," && !ts.Has(lang.Occasion) {
+			continue
+		}
 		if !versus {
 			ts = trim(ts)
 		}
@@ -169,7 +177,7 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 		if versus || column&lang.LabelWhat != 0 && title.rank > unnamed {
 			title.rank = named
 		}
-		if s.label == lang.LabelWhen && title.rank < named {
+		if dated := s.tokens.Between(c.from-2, c.to+2).Has(lang.Dated); title.rank < named && (s.label == lang.LabelWhen || s.prose && !dated) {
 			continue
 		}
 		if best.rank == guessed && title.rank == named && len(best.text)+len(title.text) < 60 && !s.prose {
@@ -191,12 +199,15 @@ func (p *page) labelTitle(s *sentence) name {
 	return name{text: p.title(ts), cues: ts.Cues(), rank: labelled, borrowed: true}
 }
 
-// subjectTitle takes a name from the subject. Unless any will do, it must name a kind of event.
+// subjectTitle takes a name from the subject or the top heading. Unless any will do, it must name a kind of event.
 func (p *page) subjectTitle(anyWillDo bool) name {
 	s := &p.sentences[0]
 	var best name
 	for _, c := range cells(s.tokens, 0, len(s.tokens)) {
 		ts := s.tokens[c.from:c.to]
+		if verb := slices.IndexFunc(ts, func(t lang.Token) bool { return t.Is(lang.Future) && t.Is(lang.Verb) }); verb > 0 && ts[:verb].Has(lang.Occasion) {
+			ts = ts[:verb] // "Your delivery is scheduled"
+		}
 		for len(ts) > 1 && ts[0].Is(lang.Generic|lang.Function|lang.Cancel) && !ts[0].Is(lang.Occasion) && !ts[1].Is(lang.Occasion) {
 			ts = ts[1:]
 		}
@@ -209,6 +220,13 @@ func (p *page) subjectTitle(anyWillDo bool) name {
 				title.rank = fallback
 			}
 			best = better(best, title)
+		}
+	}
+	for at := 1; at < min(len(p.sentences), 3) && best.rank < named; at++ {
+		if banner := &p.sentences[at]; banner.line.Heading && !banner.prose && len(banner.mentions) == 0 {
+			if title := p.cellTitle(banner, 0, len(banner.tokens)); title.rank == named {
+				best, best.borrowed = title, true
+			}
 		}
 	}
 	if best.rank < named && !anyWillDo {

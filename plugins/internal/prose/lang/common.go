@@ -97,7 +97,7 @@ func common() Table {
 				A ~- ~B ~- ~YYYY|YY
 				A ~. ~B ~. ~YYYY|YY
 				A ~/ ~B =weak
-				DAY ~-|/ ~MONTH
+				DAY ~-|/ ~MONTH !~-
 				DAY ~-|/ ~MONTH ~-|/ ~YYYY|YY
 				MONTH ~- ~DAY ~- ~YYYY|YY`},
 			{"year", `

@@ -40,8 +40,10 @@ const (
 	AutoReply // automatic reply
 	Cancel    // called off
 	Move      // rescheduled
+	Delay     // postponed: a move that may have no new date
 	Former    // instead of, originally
 	Deny      // not, no
+	None      // no: before the name of an event, cancels it
 	Condition // if, in case
 	Propose   // how about, could do
 	Agree     // works for me

@@ -150,7 +150,7 @@ func englishStructure() []Words {
 		{And, "and plus"},
 		{Or, "or either alternatively"},
 		{Clause, "but so because if when while which although though unless where then however whether"},
-		{Filler, `please also just now still again very really only too not no yes ok okay finally already well even soon
+		{Filler, `following upcoming please also just now still again very really only too not no yes ok okay finally already well even soon
 			always never quick next last officially instead back maybe perhaps sorry thanks happy pleased excited delighted
 			glad thrilled ready sure sharp promptly approximately currently originally unfortunately how why anyway oh hey`},
 		{At, "at in"},

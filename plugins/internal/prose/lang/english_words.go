@@ -24,19 +24,24 @@ func englishNouns() []Words {
 			back_to_school back-to-school meet_the_teacher meet_and_greet happy_hour working_bee sausage_sizzle swim_meet
 			track_meet first_day_of_school last_day_of_school first_day_of_term last_day_of_term oil_change blood_draw
 			field_trip field_day sports_day pupil_free_day spirit_week trunk_or_treat show_and_tell move-in catch_up
-			closed closure shutoff outage maintenance visiting afternoon_tea morning_tea coffee_morning night_out barbie married liturgy procession`},
+			closed closure shutoff outage maintenance visiting afternoon_tea morning_tea coffee_morning night_out barbie married liturgy procession poker squash tennis golf soccer football basketball baseball softball volleyball netball cricket rugby hockey lacrosse gymnastics
+			karate judo bowling skating delivery pickup_game band orchestra scouts debate jamboree potluck_dinner housewarming
+			sleepovers chat huddle onboarding retirement farewell send-off roundtable masterclass bootcamp intensive seder iftar shabbat
+			caroling carols fireworks bonfire sale_day jab jabs booster shots filling extraction mammogram colonoscopy infusion
+			grooming pedicure manicure facial appraisal closing estimate_visit photoshoot shoot ceilidh recitals meal outing
+			babysitting shift fundraising conferences cruise voyage drill unveiling dedication confirmation_class communion close_early closing_early closes_early no_classes visiting_hours calling_hours admission meet_vs away_meet home_meet late_start delayed_opening minimum_day in-service inset services`},
 		{Venue, `room rm hall gym gymnasium auditorium cafeteria library center centre park field pool school church chapel
 			temple synagogue mosque cathedral theater theatre studio office building bldg lounge atrium lobby campus
 			stadium arena rink court playground garden museum gallery zoo farm orchard beach lake hotel inn restaurant cafe
 			bakery bar pub taproom brewery tavern grill bistro kitchen diner pizzeria trattoria hospital station airport
 			terminal classroom clubhouse pavilion oval ground pitch wing floor suite lab annex basement courtyard quad
 			blacktop plaza square complex commons ballroom boardroom lodge branch house college university academy salon
-			trailhead marina pier shelter sanctuary venue mpr canteen online parking_lot car_park our_place my_place ours fields gardens courts rooms grounds studios offices lanes`},
+			trailhead marina pier shelter sanctuary venue mpr canteen online parking_lot car_park our_place my_place ours fields gardens courts rooms grounds studios offices lanes home funeral_home`},
 		{Street, `street st road rd avenue ave lane ln drive boulevard blvd way parkway pkwy court ct close crescent terrace
 			place highway hwy circle square hill row trail grove gardens mews parade esplanade`},
 		{Numbered, `room rm grade year age aged size page pp chapter unit suite ste apt level week wk gate seat platform row
 			number ext version volume vol issue step item bus route box field court pitch lane table section policy track
-			cabin floor score scored won lost beat rated rating flight train order part act psalm verse ratio`},
+			cabin floor score scored won lost beat rated rating flight train order part act psalm verse ratio ages`},
 		{Measure, `cup cups inch inches lb lbs oz gal mile miles feet ft percent dollars pounds people persons guests kids children
 			students players adults years year yr yrs olds months weeks days hours minutes mins times tsp tbsp stars points
 			pages tickets seats spots graders win loss victory`},
@@ -45,7 +50,7 @@ func englishNouns() []Words {
 			what's key invitation invite confirmation confirmed re fw fwd subject time looking further next new
 			friendly quick question hello summary agenda program programme following follows below things change
 			term fall autumn spring summer winter day morning afternoon evening night today year attention urgent fyi
-			appointment appt visit session booking reservation thing one everything plan free`},
+			appointment appt visit session booking reservation thing one everything plan free party_of table_for`},
 		{Evening, `dinner supper drinks night evening tonight party concert gala dance disco movie film show pub bar trivia quiz
 			karaoke gig banquet recital performance pizza beer wine cocktail bbq barbecue poker theatre theater table club`},
 		{Morning, "breakfast brunch coffee morning drop-off sunrise bus school assembly appointment standup run hike dentist"},
@@ -58,17 +63,17 @@ func englishNouns() []Words {
 			online virtual webinar restaurant cafe museum rink clinic hospital dental lounge trampoline call hotel taproom`},
 		{LabelWhat, `what event title topic subject occasion activity visit_type appointment_type service reason class course
 			session show program programme type event_name treatment procedure reason_for_visit description opponent
-			fixture meeting workshop film movie performance tour experience exam`},
+			fixture meeting workshop film movie performance tour experience exam services`},
 		{LabelWhen, `when date dates time times day days date_and_time date_&_time date/time day/time start_time start_date
 			starts start begins schedule new_date new_time appointment_date appointment_time event_date kickoff kick-off
-			new_date_and_time showtime`},
+			new_date_and_time showtime valid_for valid_on visit_date`},
 		{LabelWhere, `where location place venue address room field site meeting_point meet_at clinic ground court
-			new_location facility pitch restaurant theater theatre cinema office`},
+			new_location facility pitch restaurant theater theatre cinema office rink gym pool arena building`},
 		{LabelOther, `who cost price fee bring dress rsvp contact speaker host ages patient provider name phone email guests
 			party_size total notes note tickets seats seat duration abstract doctor with staff stylist instructor teacher
 			passcode password meeting_id reference confirmation booking_reference confirmation_number snack wk week why
 			author sponsor organizer organiser passenger guest attendees customer status dress_code parking to cc from
-			therapist practitioner clinician technician vehicle pet student order`},
+			therapist practitioner clinician technician vehicle pet student order advisor`},
 	}
 }
 
@@ -82,22 +87,22 @@ func englishSignals() []Words {
 			congratulations wrote said left enjoyed good_to great_to lovely_to nice_to missed since was_great`},
 		{Future, "will we'll i'll you'll it'll they'll he'll she'll going_to let's upcoming is are am be has have"},
 		{Deadline, `due deadline rsvp r.s.v.p no_later_than closes close_on respond reply cutoff cut-off last_day_to last_chance
-			cancel_by cancel_before free_cancellation submit let_me_know_by let_us_know_by registration_opens on_sale`},
+			cancel_by cancel_before free_cancellation submit let_me_know_by let_us_know_by registration_opens on_sale close_of_play close_of_business end_of_day eod cob`},
 		{Latest, "by before"},
 		{Clerical, `invoice statement billing billed payment paid charged charge receipt expires expire expired expiry expiration
 			renews renew renewal valid effective as_of issued purchased ordered posted updated revised printed generated
-			dob born date_of_birth password sign-in login logged verification subscription autopay balance transaction refund
+			dob born date_of_birth password new_sign-in login logged verification subscription autopay balance transaction refund
 			refunded warranty unsubscribe order_date order_placed booked_on booking_date stops_working published submitted
 			debited deposited withdrawn minimum_payment free_trial your_trial premium terms_of_service privacy_policy bill account_ending amount_due`},
 		{Parcel, "shipped delivered delivery parcel package tracking dispatched shipment shipping courier estimate estimated"},
 		{Sale, `sale discount coupon promo %_off shop_now deal deals clearance savings offer_ends free_shipping use_code
 			limited_time while_supplies_last while_stocks_last buy_now order_now black_friday cyber_monday bonus_points checkout
-			sitewide storewide doorbusters`},
+			sitewide storewide doorbusters fares book_by blackout terms_apply save_up_to`},
 		{Hours, `opening_hours office_hours business_hours our_hours hours: store_hours opening_times are_open is_open we're_open
 			open_daily hours_are regular_hours summer_hours holiday_hours lines_are open_until open_from`},
 		{Routine, `daily usually normally every_day each_day every_morning each_morning every_night school_days weekdays weekends
 			regular routine always typically open office: hours`},
-		{Absence, "out_of_the_office out_of_office on_leave annual_leave on_vacation on_holiday on_call i'm_away am_away be_away ooo"},
+		{Absence, `out_of_the_office out_of_office on_leave annual_leave on_vacation on_holiday on_call i'm_away am_away be_away ooo bye`},
 		{AutoReply, "automatic_reply auto-reply autoreply auto_reply out_of_office out_of_the_office undeliverable"},
 		{Cancel, `cancelled canceled called_off call_off cancelling canceling have_to_cancel need_to_cancel had_to_cancel
 			decided_to_cancel must_cancel to_cancel_our to_cancel_the is_off not_take_place not_be_taking_place not_go_ahead
@@ -107,9 +112,11 @@ func englishSignals() []Words {
 		{Move, `moved moving move rescheduled rescheduling reschedule postponed postpone postponing pushed push changed
 			shifted switched rearranged brought_forward new_date new_time instead now correction rebooked bumped
 			new_date_and_time make_it make_that`},
+		{Delay, "postponed postpone postponing to_be_rescheduled will_be_rescheduled"},
 		{Former, `instead_of rather_than originally previously original previous formerly was_planned was_scheduled was_due
 			was_going_to_be was_supposed_to was_to_be was_set old_date old_time was: replaces in_place_of`},
 		{Deny, "not no isn't aren't won't never cannot can't don't"},
+		{None, "no"},
 		{Condition, `if unless in_case in_the_event should_it rain_date backup_date back-up_date reserve_date otherwise
 			weather_date snow_date`},
 		{Propose, `how_about what_about could_do could_we can_we shall_we could_you_do can_you_do would_you_be are_you_free
@@ -130,7 +137,7 @@ func englishSignals() []Words {
 		{End, `end ends ending finish finishes finishing check-out check_out checkout back_at back_by back_around return_at
 			return_by returning wrap_up wraps_up concludes done_by over_by pick-up pickup pick_up collect collection
 			last_class last_session last_lesson final_session final_class end_time end_date back_at_school return_to_school last_practice last_meeting last_rehearsal last_one last_week_is final_practice`},
-		{Depart, "depart departs departure departing leaves leave leaving dep"},
+		{Depart, `depart departs departure departing leaves leave leaving dep outward outbound inbound return: return_journey`},
 		{Arrive, "arrive arrives arrival arriving lands arr"},
 		{Aside, `doors door gates refreshments coffee cookies tea snacks registration sign-in set_up setup set-up warm-up warm-ups
 			warmups warm_up boarding boards reception be_there check-in check_in arrive arrival followed_by afterwards

@@ -213,7 +213,7 @@ func (l *Language) lookup(ts Tokens, i int) entry {
 		return e
 	}
 	if singular, ok := strings.CutSuffix(word, "s"); ok {
-		e.cues = l.words[singular].cues & (nouns | Aside | Numbered) &^ (Street | Venue)
+		e.cues = l.words[strings.TrimSuffix(singular, "'")].cues & (nouns | Aside | Numbered) &^ (Street | Venue)
 	}
 	if l.PastEnding != "" && len(word) > 4 && ts[i].Case == Lower && strings.HasSuffix(word, l.PastEnding) && word[len(word)-3] != 'e' {
 		if before := ts.At(i - 1); before.Kind <= Number && !before.Is(Article|Prep|At|Joins) {

@@ -50,7 +50,7 @@ func (f *Finder) Find(ts lang.Tokens) []Mention {
 			continue
 		}
 		if m, ok := f.longest(i); ok {
-			if ts[i].Is(lang.Function) && m.To > i+1 {
+			if ts[i].Is(lang.Function) && m.To > i+1 && (m.Kind != Dates || m.Weak) {
 				// "at 8" gives way to "8 pm", and "for two weeks" to "two weeks from today".
 				if rest, ok := f.longest(i + 1); ok && rest.To > m.To {
 					m = rest

@@ -91,8 +91,8 @@ type Clock struct {
 	Hour, Minute int
 	// Meridiem is 1 for a.m. and 2 for p.m.
 	Meridiem int
-	// Padded marks an hour with a leading zero.
-	Padded bool
+	// Padded marks an hour with a leading zero, and Spelt one written in words.
+	Padded, Spelt bool
 }
 
 // A Unit measures a Length.
@@ -235,7 +235,7 @@ func (m *Mention) setClocks(captures []capture) bool {
 			asHour = true
 		case slotCount:
 			if asHour {
-				clock.Hour = c.value
+				clock.Hour, clock.Spelt = c.value, true
 			}
 		case slotHour:
 			clock.Hour, clock.Padded = c.value, c.padded

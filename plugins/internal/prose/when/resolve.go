@@ -173,6 +173,9 @@ func (c Calendar) dayOfMonth(d Day) Date {
 			next = t
 		}
 	}
+	if gone := next.AddDate(0, -1, 0); !c.Ahead && d.Weekday == 0 && gone.Before(c.Today) && c.Today.Sub(gone) < 10*day {
+		return Date{Time: gone}
+	}
 	return Date{Time: next}
 }
 
@@ -219,7 +222,7 @@ func (m Mention) Span(part Part, clock24 bool) Span {
 			}
 		}
 	default:
-		start, s.Doubt = m.guess(start, part, clock24)
+		start, s.Doubt = m.guess(start, part, clock24 && !m.Start.Spelt)
 	}
 	s.Start = start
 	if m.Ranged {
