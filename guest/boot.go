@@ -38,7 +38,7 @@ func runMachine() error {
 	_, template := options[wire.TemplateOption]
 	group, err := boot(template)
 	if err == nil {
-		err = serve(&virtualMachine{port: uint32(port), group: group})
+		err = serve(&virtualMachine{port: uint32(port), group: group, template: template})
 	}
 	complain(err)
 	// To exit would panic the kernel, which vz does not report.
@@ -46,7 +46,7 @@ func runMachine() error {
 }
 
 // boot goes from the initial RAM disk to where the host can be dialled, and
-// returns the commands' control group. A snapshot is saved after it.
+// returns the commands' control group.
 func boot(template bool) (group int, err error) {
 	defer adoptConsole()
 	for _, step := range []func() error{loadModules, enterRoot, harden, raiseLoopback} {
@@ -55,7 +55,7 @@ func boot(template bool) (group int, err error) {
 		}
 	}
 	if group, err = makeGroup(); err == nil && template {
-		err = prepareTemplate()
+		err = cachePrograms()
 	}
 	return group, err
 }
@@ -171,8 +171,8 @@ func raiseLoopback() error {
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
 }
 
-// prepareTemplate does once what would slow every restored copy.
-func prepareTemplate() error {
+// cachePrograms reads /bin once, so that no restored copy has to.
+func cachePrograms() error {
 	programs, err := os.ReadDir(binDir)
 	if err != nil {
 		return err
@@ -184,8 +184,7 @@ func prepareTemplate() error {
 			}
 		}
 	}
-	_, err = fmt.Println(wire.TemplateReady)
-	return err
+	return nil
 }
 
 func readIntoCache(path string) error {

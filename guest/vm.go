@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ type virtualMachine struct {
 	port uint32
 	// group is a descriptor of groupDir.
 	group int
+	// template is true until the host has been told that it may save the machine.
+	template bool
 }
 
 func makeGroup() (int, error) {
@@ -47,15 +50,47 @@ func makeGroup() (int, error) {
 
 // connect waits for the vsock device, which a restored machine gets only after it wakes.
 func (m *virtualMachine) connect() (net.Conn, error) {
+	events, err := deviceEvents()
+	if err != nil {
+		return nil, err
+	}
+	defer events.Close()
 	for {
 		conn, err := vsock.Dial(vsock.Host, m.port, nil)
-		if err == nil {
+		switch {
+		case err == nil:
 			return conn, nil
-		}
-		if !errors.Is(err, unix.ENODEV) && !errors.Is(err, unix.ETIMEDOUT) && !errors.Is(err, unix.ECONNRESET) {
+		case errors.Is(err, unix.ENODEV):
+			if err := m.awaitDriver(events); err != nil {
+				return nil, err
+			}
+		case !errors.Is(err, unix.ETIMEDOUT):
 			return nil, err
 		}
-		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func deviceEvents() (*os.File, error) {
+	fd, err := unix.Socket(unix.AF_NETLINK, unix.SOCK_RAW|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, unix.NETLINK_KOBJECT_UEVENT)
+	if err != nil {
+		return nil, err
+	}
+	const kernelGroup = 1
+	return os.NewFile(uintptr(fd), "device events"), unix.Bind(fd, &unix.SockaddrNetlink{Family: unix.AF_NETLINK, Groups: kernelGroup})
+}
+
+// awaitDriver returns when a driver has taken a device. A template is saved while it waits here.
+func (m *virtualMachine) awaitDriver(events *os.File) error {
+	if m.template {
+		m.template = false
+		fmt.Println(wire.TemplateReady)
+	}
+	event := make([]byte, 256)
+	for {
+		n, err := events.Read(event)
+		if err != nil || bytes.HasPrefix(event[:n], []byte("bind@")) {
+			return err
+		}
 	}
 }
 

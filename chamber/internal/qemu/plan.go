@@ -59,7 +59,7 @@ func (p *plan) hardware() []string {
 
 // kernel returns the arguments that say what to boot.
 func (p *plan) kernel(options ...string) []string {
-	options = append(options, p.board.kernelOptions, "quiet panic=-1", fmt.Sprintf("%s=%d", wire.PortOption, wire.Port))
+	options = append(options, p.board.kernelOptions, "quiet panic=-1 nowatchdog", fmt.Sprintf("%s=%d", wire.PortOption, wire.Port))
 	return []string{"-kernel", p.root.Base.Kernel, "-initrd", p.media.Path(rootfs.Initrd), "-append", strings.Join(options, " ")}
 }
 
