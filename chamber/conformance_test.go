@@ -186,10 +186,12 @@ type halfCloser interface{ CloseWrite() error }
 
 func echo(tb testing.TB, conn net.Conn, data []byte) []byte {
 	tb.Helper()
-	go func() {
+	var writer sync.WaitGroup
+	defer writer.Wait()
+	writer.Go(func() {
 		_, _ = conn.Write(data)
 		_ = conn.(halfCloser).CloseWrite()
-	}()
+	})
 	got, err := io.ReadAll(conn)
 	must(tb, err)
 	return got
