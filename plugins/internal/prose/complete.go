@@ -28,6 +28,9 @@ func (d *draft) complete(before *draft, alone bool) {
 	if d.place == "" {
 		d.place = p.destination(s.tokens.Between(d.from, d.to))
 	}
+	if d.cues&lang.Depart != 0 && (d.title.rank < named || d.title.borrowed) {
+		d.route()
+	}
 	if d.former != nil {
 		d.title = better(d.title, d.former.title)
 		if d.clock == nil {
@@ -66,6 +69,20 @@ func (d *draft) elaborate(alone bool) {
 	}
 	if full := p.subjectTitle(false); alone && fits(full) {
 		d.title.text = full.text
+	}
+}
+
+// route names a journey after the From and To fields above its date.
+func (d *draft) route() {
+	p := d.page
+	for at := d.at - 1; at > max(d.at-reach/2, 1); at-- {
+		from, to := p.sentences[at-1].tokens, p.sentences[at].tokens
+		if from[0].Is(lang.LabelFrom) && to[0].Is(lang.LabelTo) && hardBreak(from, 1) && hardBreak(to, 1) {
+			origin := p.place(trim(from[1:]))
+			d.title = name{text: origin + " – " + p.place(trim(to[1:])), rank: labelled}
+			d.place = cmp.Or(d.place, origin)
+			return
+		}
 	}
 }
 
@@ -172,7 +189,7 @@ func (d *draft) lookAbove(alone bool) {
 			said = better(said, p.phraseTitle(s, 0, len(s.tokens), len(s.tokens)))
 		}
 	}
-	if d.title.rank >= named {
+	if d.title.rank >= named || d.title.rank == guessed && d.listed && own.label == 0 && d.words.From > 1 && strings.Contains(d.title.text, " ") && own.first {
 		return
 	}
 	if d.title.rank == guessed && !own.prose && own.label == 0 && d.words.From == 0 {

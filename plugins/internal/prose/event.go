@@ -116,7 +116,11 @@ func (d *draft) event(reader Reader, of int) sdk.Event {
 	if d.former != nil && !d.former.date.IsZero() {
 		e.MovedFrom = d.former.times(reader).Start
 	}
-	sum := sha256.Sum256([]byte(strings.Join(keywords(e.Title), " ") + "\n" + e.Start.Instant().UTC().Format(time.RFC3339)))
+	start := e.Start.Wall.Format(time.DateOnly)
+	if !e.AllDay {
+		start = e.Start.Instant().UTC().Format(time.RFC3339)
+	}
+	sum := sha256.Sum256([]byte(strings.Join(keywords(e.Title), " ") + "\n" + start))
 	e.UID = hex.EncodeToString(sum[:12]) + "@emaildrop"
 	return e
 }

@@ -24,6 +24,13 @@ func joinEnds(drafts []*draft) {
 		case opening&lang.Arrive != 0 && closing&lang.Depart != 0 && a.date.Before(b.date.Time) && a.cues&lang.Depart == 0:
 		case opening&(lang.Begin|lang.Depart) != 0 && closing&lang.End != 0 && (a.at == b.at || !second.prose && b.words.From > 0):
 		case a.at == b.at && a.cues&lang.Move == 0 && len(between) <= 3 && glue(between) && (between.Has(lang.Until) || between.At(0).Word == "-" || between.At(0).Word == "to"):
+		case closing&(lang.End|lang.Until) == lang.End && a.at != b.at && first.paragraph == second.paragraph && second.prose && b.ownTitle().rank < named && b.date.After(a.date.Time) && a.ownTitle().rank >= named:
+			if a.clock == nil {
+				a.readClocks(second, 0, b.words.From)
+			}
+			if late := second.mentions[len(second.mentions)-1:]; late[0].Kind == when.Times && late[0].From > b.words.From {
+				b.clock = &late[0]
+			}
 		default:
 			continue
 		}

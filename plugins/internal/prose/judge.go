@@ -33,6 +33,8 @@ func (d *draft) noise() bool {
 	switch {
 	case s.routine && (d.bare || d.title.rank < named), d.bare && d.cues&lang.Routine != 0, past && (d.bare || d.date.Equal(p.calendar.Today)):
 		return true
+	case s.cues&lang.Absence != 0 && s.cues&lang.Announce == 0 && d.clock == nil && d.cues&lang.Cancel == 0:
+		return true
 	case d.bare && d.clock != nil && d.clock.Weak && !s.prose && s.label == 0 && s.cues&lang.Occasion == 0, s.label == lang.LabelOther && d.clock == nil && s.columns == nil:
 		return true
 	case d.cues&lang.Condition != 0 && s.tokens[:d.words.From].Has(lang.Condition) && (d.clock == nil || d.title.rank < named || d.lead&lang.Condition != 0):
@@ -90,6 +92,8 @@ func (d *draft) judge(of int, timed bool) {
 	question := s.tokens.At(len(s.tokens)-1).Word == "?"
 	d.proposed = d.proposed || d.cues&lang.Propose != 0 || question && s.prose || d.words != nil && d.alternative()
 	switch {
+	case p.replying && d.cues&lang.Move != 0 && !d.proposed:
+		return
 	case d.series != nil:
 		d.dropped = d.title.rank <= fallback && d.clock == nil
 	case d.cues&lang.Hours != 0 && !own, p.advert() && (d.clock == nil || !own || s.cues&(lang.End|lang.Sale) != 0):
@@ -99,7 +103,7 @@ func (d *draft) judge(of int, timed bool) {
 	case d.bare && !own && !s.has(when.Times) && (s.prose || !s.whole()) && d.cues&(lang.Announce|lang.Cancel|lang.Move|lang.Agree) == 0 && p.sentences[0].cues&lang.Occasion == 0:
 		d.dropped = true
 	case d.clock != nil:
-		d.dropped = d.bare && d.title.rank < bland && d.place == "" && d.cues&(lang.Announce|lang.Agree|lang.Propose|lang.Move) == 0 && s.label == 0 && p.sentences[0].cues&lang.Occasion == 0 && d.former == nil ||
+		d.dropped = d.bare && !d.proposed && d.title.rank < bland && d.place == "" && d.cues&(lang.Announce|lang.Agree|lang.Propose|lang.Move) == 0 && s.label == 0 && p.sentences[0].cues&lang.Occasion == 0 && d.former == nil ||
 			d.cues&lang.End != 0 && d.cues&lang.Aside != 0 && d.title.rank < named ||
 			d.title.rank < named && p.sentences[0].cues&(lang.Clerical|lang.Sale|lang.Parcel) != 0 && p.cues&lang.Occasion == 0 && !d.clock.Ranged
 	case d.cancelled || d.former != nil:
@@ -112,6 +116,7 @@ func (d *draft) judge(of int, timed bool) {
 			d.title.borrowed && p.sentences[0].cues&paperwork != 0
 	case d.title.borrowed && timed && (d.cues&lang.Announce == 0 || d.bare):
 		d.dropped = true
+	case !d.bare && !d.last.IsZero() && of == 1 && p.cues&lang.Announce != 0 && d.title.rank > unnamed:
 	case d.bare:
 		d.dropped = !own || d.cues&lang.Others != 0 || d.cues&(lang.Future|lang.Announce) == 0 || d.proposed
 	default:
@@ -131,6 +136,7 @@ func (d *draft) judge(of int, timed bool) {
 	case d.clock == nil && d.last.IsZero() && d.timeNearby():
 		d.doubt = "The mail gives a time of day that may belong to this event."
 	case d.title.rank < named && d.title.rank != bland && !d.listed && d.cues&lang.Announce == 0 && d.former == nil,
+		d.title.rank < named && d.title.borrowed && of > 1 && d.clock == nil,
 		d.clock == nil && !d.listed && d.cues&(lang.Announce|lang.Future) == 0 && d.former == nil:
 		d.doubt = "The mail names this date, but not plainly as that of an event."
 	case d.bare && d.cues&lang.Others != 0 && d.cues&lang.Announce == 0 && p.cues&lang.Announce == 0 && p.sentences[0].cues&lang.Occasion == 0:

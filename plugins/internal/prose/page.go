@@ -18,6 +18,8 @@ type page struct {
 	sender    string
 	sent      time.Time
 	forwarded bool
+	// replying says that an earlier message has events, which this one may change in few words.
+	replying bool
 
 	language *lang.Language
 	finder   *when.Finder
@@ -158,13 +160,13 @@ func (p *page) survey() {
 }
 
 // read returns the events of the page, each as a finished draft. The subject's
-// date counts only in the first message to have any, since replies repeat it.
-func (p *page) read(first bool) []*draft {
+// date does not count in a reply, which only repeats it.
+func (p *page) read() []*draft {
 	if p.sentences[0].cues&lang.AutoReply != 0 {
 		return nil
 	}
 	drafts := p.finish(p.gather(1, len(p.sentences)))
-	if len(drafts) == 0 && first && len(p.sentences[0].mentions) > 0 {
+	if len(drafts) == 0 && !p.replying && len(p.sentences[0].mentions) > 0 {
 		drafts = p.finish(p.gather(0, 1))
 	}
 	if len(drafts) == 0 {

@@ -44,12 +44,16 @@ func (p *page) phraseTitle(s *sentence, from, to, anchor int) name {
 			subject := ts.At(end).Is(lang.Future) && len(core) > 1 && core[0].Case != lang.Lower && anchor-end <= 4
 			whole := trim(ts[i:p.complement(ts, i, end)])
 			if rank := p.rankOf(whole); rank > unnamed {
-				text := p.title(slices.Concat(p.doer(ts, i, end), whole))
+				doer := p.doer(ts, i, end)
+				text := p.title(slices.Concat(doer, whole))
 				if rank == guessed && (score >= 6 || ts.At(i-1).Is(lang.Announce) && score >= 4 || score >= 5 && subject) {
 					rank = named
 				}
 				if rank == named && !p.telling(core) && whole.Words() <= 3 && whole[len(whole)-1].Case != lang.Lower && !whole.Has(lang.Person) {
 					rank = bland // "appointment for Wren"
+				}
+				if rank == bland && p.telling(doer) {
+					rank = named
 				}
 				incidental := i > anchor && !slices.ContainsFunc(whole, func(t lang.Token) bool { return t.Case != lang.Lower })
 				best, top = name{text: text, cues: whole.Cues(), rank: rank, referring: len(whole) == 1 && ts.At(i-1).Is(lang.Article) || incidental}, score
@@ -134,6 +138,8 @@ func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
 		if isPlace(phrase) && !ts.At(to).Is(lang.Future) || phrase.Has(lang.Person) || ts.At(lead).Is(lang.At) && !ts.At(lead-1).Is(lang.Announce) {
 			return 0
 		}
+	case head.Is(lang.Venue) && !head.Is(lang.Occasion) && ts.At(lead).Is(lang.At|lang.Joins) && !phrase[0].Is(lang.Occasion):
+		return 0
 	case head.Is(lang.Venue) && !head.Is(lang.Occasion), ts.At(lead).Is(lang.At) && !ts.At(lead-1).Is(lang.Announce) && head.Is(lang.Venue):
 		score++
 	case p.telling(phrase):

@@ -27,8 +27,8 @@ func isPlace(ts lang.Tokens) bool {
 	if ts.Words() > 12 {
 		return false
 	}
-	if isAddress(ts) {
-		return true
+	if n := len(ts); isAddress(ts) || n >= 5 && ts[n-1].Case == lang.Upper && len(ts[n-1].Word) == 2 && ts[n-2].Word == "," && (ts[n-4].Word == "," || ts[n-5].Word == ",") {
+		return true // "Royale, Boston, MA"
 	}
 	venue := false
 	for i, t := range ts {
@@ -181,7 +181,7 @@ func (p *page) place(ts lang.Tokens) string {
 // destination returns the place in "our trip to the Science Museum".
 func (p *page) destination(ts lang.Tokens) string {
 	for i := 1; i < len(ts); i++ {
-		if !ts[i].Is(lang.Joins) || !ts[i-1].Is(lang.Occasion|lang.Verb) || ts[i].Word == "for" || ts[i].Word == "with" {
+		if !ts[i].Is(lang.Joins) || i > 1 && !ts[i-1].Is(lang.Occasion|lang.Verb) || ts[i].Word == "for" || ts[i].Word == "with" {
 			continue
 		}
 		from := i + 1

@@ -49,7 +49,8 @@ func Read(mail sdk.Mail, reader Reader) (events []sdk.Event, warnings []string) 
 	var undated string
 	for _, message := range slices.Backward(layout.Split(t.text, t.subject.To+1, mail.Subject)) {
 		p := t.page(message)
-		own := p.read(len(drafts) == 0)
+		p.replying = len(drafts) > 0
+		own := p.read()
 		drafts = p.answer(own, drafts[:min(len(drafts), maxEvents+1)], newest != nil && newest.forwarded)
 		if newest == nil || !newest.forwarded {
 			undated = ""

@@ -80,6 +80,12 @@ func (p *page) mentions(ts lang.Tokens) []when.Mention {
 		if m.Weak && !supported(ts, all, i) {
 			continue
 		}
+		if m.Kind == when.Dates && m.Days[0].Bare() && ts.At(m.From-1).Is(lang.Greeting) {
+			continue // "Happy Friday"
+		}
+		if m.Kind == when.Week && m.Days[0].Day != 0 && i+1 < len(all) && all[i+1].Kind == when.Repeat {
+			m.Kind = when.Dates // the start of a series
+		}
 		kept = append(kept, m)
 		if m.Kind == when.Length || m.Weak && m.Kind == when.Repeat {
 			continue
@@ -241,7 +247,7 @@ func negates(ts lang.Tokens, i int) bool {
 // usedAsVerb tells "call me" and "we play" from "a call" and "the play".
 func usedAsVerb(ts lang.Tokens, i int) bool {
 	before, after := ts.At(i-1), ts.At(i+1)
-	if before.Kind == lang.Word && !before.Is(lang.Function) || before.Is(lang.Article) || ts[i].Is(lang.Evening) || len(ts[i].Word) > 6 {
+	if before.Kind == lang.Word && !before.Is(lang.Function) || before.Is(lang.Article) || ts[i].Is(lang.Evening) || len(ts[i].Word) > 6 || after.Case == lang.Capital && !after.Is(lang.Function) && before.Is(lang.Future) {
 		return false
 	}
 	if before.Word == "to" && after.Is(lang.Prep|lang.Joins) && !ts.At(i-2).Is(lang.Verb|lang.Pronoun) {

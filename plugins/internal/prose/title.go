@@ -59,7 +59,11 @@ func (d *draft) ownTitle() name {
 	if d.words != nil {
 		anchor = d.words.From
 	}
-	return better(p.phraseTitle(s, d.from, d.to, anchor), title)
+	title = better(p.phraseTitle(s, d.from, d.to, anchor), title)
+	if clause := trim(s.tokens.Between(d.from, anchor)); title.rank < named && s.line.Bullet && d.words != nil && !clause.Has(lang.Pronoun|lang.Dated) && clause.Words() <= maxTitleWords && p.telling(clause) {
+		return name{text: p.title(clause), rank: guessed} // a short item says it all
+	}
+	return title
 }
 
 // A cell is a run of tokens between dates and marks of punctuation.

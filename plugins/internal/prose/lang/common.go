@@ -7,13 +7,16 @@ func telltale(word string) (ID, bool) {
 		"from", "it", "are", "by", "tomorrow", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday":
 		return English, true
 	case "der", "die", "das", "und", "ist", "wir", "sie", "ihr", "ihre", "uhr", "um", "mit", "fur", "den", "im", "bis",
+		"januar", "februar", "marz", "juni", "juli", "oktober", "dezember", "morgen", "heute", "termin",
 		"zum", "nicht", "ich", "liebe", "montag", "dienstag", "mittwoch", "donnerstag", "freitag", "samstag", "sonntag":
 		return German, true
 	case "le", "les", "et", "vous", "votre", "nous", "du", "au", "pour", "une", "dans", "avec", "l'", "d'", "bonjour",
-		"je", "demain", "lundi", "mardi", "mercredi", "jeudi", "vendredi", "samedi", "dimanche":
+		"janvier", "fevrier", "avril", "juin", "juillet", "aout", "septembre", "octobre", "novembre", "decembre", "ce", "sur",
+		"aujourd'hui", "heures", "soir", "je", "demain", "lundi", "mardi", "mercredi", "jeudi", "vendredi", "samedi", "dimanche":
 		return French, true
 	case "el", "los", "las", "y", "del", "para", "por", "con", "una", "su", "hola", "gracias", "cita", "fecha",
-		"manana", "lunes", "martes", "miercoles", "jueves", "viernes", "sabado", "domingo":
+		"enero", "febrero", "marzo", "abril", "mayo", "junio", "julio", "agosto", "septiembre", "octubre", "noviembre", "diciembre",
+		"hoy", "manana", "lunes", "martes", "miercoles", "jueves", "viernes", "sabado", "domingo":
 		return Spanish, true
 	}
 	return 0, false
@@ -102,6 +105,7 @@ func common() Table {
 				MONTH ~- ~DAY ~- ~YYYY|YY`},
 			{"year", `
 				,? YYYY !~:
+				, OLD $
 				,? ' ~YY`},
 			{"to", `
 				- ~-?

@@ -64,6 +64,8 @@ const (
 	LabelWhat  // Event:
 	LabelWhen  // Date:
 	LabelWhere // Location:
+	LabelFrom  // From:
+	LabelTo    // To:
 	LabelOther // Cost:
 
 	// Dated is set by the date grammar on the tokens of a date or time.

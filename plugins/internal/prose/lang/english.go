@@ -11,7 +11,7 @@ func english() Table {
 			{"WD", 1, "mon. | tue. | wed. | thu. | fri. | sat. | sun."},
 			{"WEEKDAYS", 1, "mondays | tuesdays | wednesdays | thursdays | fridays | saturdays | sundays"},
 			{"OFFSET", -1, "yesterday | today today's | tomorrow tomorrow's tmrw tmw tomorow tommorow | day_after_tomorrow"},
-			{"WHICH", -1, "last this_past | this this_coming coming upcoming | next"},
+			{"WHICH", -1, "last this_past | this this_coming coming upcoming | next following"},
 			{"PART", 1, "morning mornings | afternoon afternoons lunchtime arvo | evening evenings night nights eve"},
 			{"MERIDIEM", 1, "am a.m. in_the_morning | pm p.m. in_the_afternoon in_the_evening at_night"},
 			{"NTH", 1, "first 1st | second 2nd | third 3rd | fourth 4th | last"},
@@ -37,14 +37,17 @@ func english() Table {
 				MONTH the? ORDINAL $ <year>?
 				the? DAY <ordinal>? of? MONTH <year>?
 				the? DAY <ordinal>? of? may =month:5 !be|have|not <year>?
-				the? ORDINAL of MONTH <year>?
+				the? ORDINAL day? of MONTH <year>?
 				the? NTH WEEKDAY of|in MONTH <year>?
 				the DAY <ordinal> $ !of
+				the DAY <ordinal> of this month
+				MONTH ~/ ~DAY
 				christmas eve =month:12 =day:24 =weak
 				christmas day =month:12 =day:25 =weak
 				new year's eve =month:12 =day:31 =weak
 				new year's day =month:1 =day:1 =weak`},
 			{"day", `
+				<span> from|after <calendar>
 				<near> DAY <ordinal> !grade|graders|floor|annual|period
 				WEEKDAY|WD !<times> !<loose> !<calendar> DAY $ =weak`},
 			{"relative", `
@@ -55,7 +58,7 @@ func english() Table {
 				this PART =offset:0
 				tonight|tonite|tonight's =offset:0 =part:3
 				last night =offset:-1
-				<span> from|on? OFFSET|WEEKDAY
+				<span> from|on|after? OFFSET|WEEKDAY
 				<span> from this|next WEEKDAY
 				<span> from now =offset:0
 				in <span> =offset:0 =weak
@@ -90,7 +93,8 @@ func english() Table {
 				=ashour SPELT -? thirty =minute:30
 				=ashour SPELT -? fifteen =minute:15`},
 			{"zone", `central =zone:3 $`},
-			{"times", `between <clock>|<hour> and|- =thru <clock>|<hour> <zone>?`},
+			{"times", `between <thehours>? <clock>|<hour> and|- =thru <clock>|<hour> <zone>?`},
+			{"thehours", `the hours of`},
 			{"loose", `
 				at|@|around|about|say <hour>|<spelt> $ !of <zone>?
 				at|@|around|about|from? <hour> -? ish
@@ -160,6 +164,6 @@ func englishStructure() []Words {
 		{Person, "dr mr mrs ms miss prof professor coach doctor rev"},
 		{Others, "his her their he she he's she's he'll she'll"},
 		{Greeting, `dear hi hello hey hiya greetings regards sincerely cheers warmly thanks thank_you best_wishes good_morning
-			good_afternoon good_evening g'day folks`},
+			good_afternoon good_evening g'day folks happy have_a_great have_a_good have_a_nice have_a_lovely enjoy_your`},
 	}
 }

@@ -29,7 +29,7 @@ func englishNouns() []Words {
 			sleepovers chat huddle onboarding retirement farewell send-off roundtable masterclass bootcamp intensive seder iftar shabbat
 			caroling carols fireworks bonfire sale_day jab jabs booster shots filling extraction mammogram colonoscopy infusion
 			grooming pedicure manicure facial appraisal closing estimate_visit photoshoot shoot ceilidh recitals meal outing
-			babysitting shift fundraising conferences cruise voyage drill unveiling dedication confirmation_class communion close_early closing_early closes_early no_classes visiting_hours calling_hours admission meet_vs away_meet home_meet late_start delayed_opening minimum_day in-service inset services`},
+			babysitting shift fundraising conferences cruise voyage drill unveiling dedication confirmation_class communion close_early closing_early closes_early no_classes visiting_hours calling_hours admission meet_vs away_meet home_meet late_start delayed_opening minimum_day in-service inset services group stay sleep_over tee_time sailing jury_duty jury_service`},
 		{Venue, `room rm hall gym gymnasium auditorium cafeteria library center centre park field pool school church chapel
 			temple synagogue mosque cathedral theater theatre studio office building bldg lounge atrium lobby campus
 			stadium arena rink court playground garden museum gallery zoo farm orchard beach lake hotel inn restaurant cafe
@@ -50,10 +50,10 @@ func englishNouns() []Words {
 			what's key invitation invite confirmation confirmed re fw fwd subject time looking further next new
 			friendly quick question hello summary agenda program programme following follows below things change
 			term fall autumn spring summer winter day morning afternoon evening night today year attention urgent fyi
-			appointment appt visit session booking reservation thing one everything plan free party_of table_for`},
+			appointment appt visit session booking reservation thing one everything plan free party_of table_for e-ticket eticket ticket tickets itinerary need`},
 		{Evening, `dinner supper drinks night evening tonight party concert gala dance disco movie film show pub bar trivia quiz
 			karaoke gig banquet recital performance pizza beer wine cocktail bbq barbecue poker theatre theater table club`},
-		{Morning, "breakfast brunch coffee morning drop-off sunrise bus school assembly appointment standup run hike dentist"},
+		{Morning, `breakfast brunch coffee morning drop-off sunrise bus school assembly appointment standup run hike dentist golf tee_time`},
 		{Outdoor, `picnic barbecue bbq cookout hike hiking walk parade race marathon camp campout camping park field beach
 			playground garden farm orchard zoo lake outdoor outdoors outside soccer football baseball softball cricket rugby
 			lacrosse tennis golf regatta carnival fete blacktop oval pitch trail trailhead stadium lawn courtyard fireworks
@@ -69,6 +69,8 @@ func englishNouns() []Words {
 			new_date_and_time showtime valid_for valid_on visit_date`},
 		{LabelWhere, `where location place venue address room field site meeting_point meet_at clinic ground court
 			new_location facility pitch restaurant theater theatre cinema office rink gym pool arena building`},
+		{LabelFrom, "from origin"},
+		{LabelTo, "to destination"},
 		{LabelOther, `who cost price fee bring dress rsvp contact speaker host ages patient provider name phone email guests
 			party_size total notes note tickets seats seat duration abstract doctor with staff stylist instructor teacher
 			passcode password meeting_id reference confirmation booking_reference confirmation_number snack wk week why
@@ -102,7 +104,7 @@ func englishSignals() []Words {
 			open_daily hours_are regular_hours summer_hours holiday_hours lines_are open_until open_from`},
 		{Routine, `daily usually normally every_day each_day every_morning each_morning every_night school_days weekdays weekends
 			regular routine always typically open office: hours`},
-		{Absence, `out_of_the_office out_of_office on_leave annual_leave on_vacation on_holiday on_call i'm_away am_away be_away ooo bye`},
+		{Absence, `out_of_the_office out_of_office on_leave annual_leave on_vacation on_holiday on_call i'm_away am_away be_away ooo bye currently_away currently_out will_return i'm_off`},
 		{AutoReply, "automatic_reply auto-reply autoreply auto_reply out_of_office out_of_the_office undeliverable"},
 		{Cancel, `cancelled canceled called_off call_off cancelling canceling have_to_cancel need_to_cancel had_to_cancel
 			decided_to_cancel must_cancel to_cancel_our to_cancel_the is_off not_take_place not_be_taking_place not_go_ahead
@@ -111,7 +113,7 @@ func englishSignals() []Words {
 			no_practice no_rehearsal no_class no_lesson no_meeting no_training`},
 		{Move, `moved moving move rescheduled rescheduling reschedule postponed postpone postponing pushed push changed
 			shifted switched rearranged brought_forward new_date new_time instead now correction rebooked bumped
-			new_date_and_time make_it make_that`},
+			new_date_and_time make_it make_that same_time`},
 		{Delay, "postponed postpone postponing to_be_rescheduled will_be_rescheduled"},
 		{Former, `instead_of rather_than originally previously original previous formerly was_planned was_scheduled was_due
 			was_going_to_be was_supposed_to was_to_be was_set old_date old_time was: replaces in_place_of`},
@@ -123,7 +125,7 @@ func englishSignals() []Words {
 			are_you_available are_you_around which_suits which_works what_works works_best work_for_you works_for_you suit_you
 			suits_you would_work i'm_free am_free i'm_available am_available availability propose suggest maybe perhaps
 			options pick_one choose prefer can_offer could_offer any_of_these either_of any_chance fancy
-			following_slots following_times can_do openings`},
+			following_slots following_times can_do openings whichever`},
 		{Agree, `works works_for_me works_for_us that_works sounds_good sounds_great perfect great yes yep yeah sure confirmed
 			see_you deal count_me_in count_us_in i'm_in we're_in fine suits_me be_there ok okay let's_do it_is booked lovely
 			i'll_take we'll_take go_with`},
@@ -136,7 +138,7 @@ func englishSignals() []Words {
 			kick-off kicks_off showtime curtain drop-off drop_off`},
 		{End, `end ends ending finish finishes finishing check-out check_out checkout back_at back_by back_around return_at
 			return_by returning wrap_up wraps_up concludes done_by over_by pick-up pickup pick_up collect collection
-			last_class last_session last_lesson final_session final_class end_time end_date back_at_school return_to_school last_practice last_meeting last_rehearsal last_one last_week_is final_practice`},
+			last_class last_session last_lesson final_session final_class end_time end_date back_at_school return_to_school last_practice last_meeting last_rehearsal last_one last_week_is final_practice returns_by returns_at`},
 		{Depart, `depart departs departure departing leaves leave leaving dep outward outbound inbound return: return_journey`},
 		{Arrive, "arrive arrives arrival arriving lands arr"},
 		{Aside, `doors door gates refreshments coffee cookies tea snacks registration sign-in set_up setup set-up warm-up warm-ups

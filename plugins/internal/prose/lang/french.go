@@ -36,6 +36,7 @@ func french() Table {
 				WEEKDAY de la semaine WHICH =inweek
 				WEEKDAY en huit =count:1 =unit:4
 				ce|cet PART =offset:0
+				COUNT|SPELT jours apres OFFSET =unit:3
 				dans COUNT|SPELT jours =unit:3 =offset:0 =weak
 				dans COUNT|SPELT semaine|semaines =unit:4 =offset:0 =weak`},
 			{"week", `
@@ -43,6 +44,8 @@ func french() Table {
 				semaine du <calendar>`},
 			{"clock", `
 				HOUR h MINUTE? MERIDIEM?
+				HOUR|<spelt> heures|heure et quart =minute:15
+				HOUR|<spelt> heures|heure moins le quart =minute:-15
 				HOUR|<spelt> heures|heure MINUTE? !de|d'|avant|a MERIDIEM?
 				HOUR|<spelt> heures|heure MERIDIEM
 				HOUR|<spelt> heures|heure et demie =minute:30 MERIDIEM?
@@ -101,6 +104,8 @@ func french() Table {
 			{LabelWhat, "quoi objet événement titre motif thème prestation activité"},
 			{LabelWhen, "quand date heure horaire date_et_heure jour début nouvelle_date"},
 			{LabelWhere, "où lieu adresse salle"},
+			{LabelFrom, "de"},
+			{LabelTo, "à destination"},
 			{LabelOther, "qui prix tarif nom patient praticien téléphone contact durée référence"},
 			{Announce, "aura_lieu auront_lieu tiendra déroulera invitons invite invités inviter conviés organise organisons confirmé confirmée confirmons rappelons prévu prévue fixé fixée venez retrouve"},
 			{Past, "était étaient eu_lieu merci_pour merci_à écrit"},

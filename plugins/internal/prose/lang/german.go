@@ -17,6 +17,7 @@ func german() Table {
 			{"MERIDIEM", 1, "morgens vormittags früh | nachmittags abends mittags"},
 			{"NTH", 1, "ersten erster | zweiten zweiter | dritten dritter | vierten vierter | letzten letzter"},
 			{"SPELT", 1, "eins ein eine einer | zwei | drei | vier | fünf | sechs | sieben | acht | neun | zehn | elf | zwölf"},
+			{"ORDINAL", 1, `ersten | zweiten | dritten | vierten | fünften | sechsten | siebten | achten | neunten | zehnten | elften | zwölften`},
 			{"UNIT", 1, "minuten min. | stunde stunden std. | tag tage tagen | woche wochen | monat monate"},
 		},
 		Grammar: []Rule{
@@ -26,6 +27,7 @@ func german() Table {
 			{"near", `<relative>|WD ,? den|dem|der`},
 			{"calendar", `
 				DAY ~.? MONTH <year>?
+				ORDINAL MONTH <year>?
 				DAY ~. MM ~. YYYY?
 				DAY ~. ~MM ~. ~YY`},
 			{"day", `
@@ -107,6 +109,8 @@ func german() Table {
 			{LabelWhat, "was veranstaltung thema titel anlass leistung behandlung kurs terminart grund"},
 			{LabelWhen, "wann datum uhrzeit zeit termin beginn tag zeitraum neuer_termin"},
 			{LabelWhere, "wo ort adresse treffpunkt raum veranstaltungsort anschrift standort"},
+			{LabelFrom, "von"},
+			{LabelTo, "nach"},
 			{LabelOther, "wer kosten preis eintritt name patient telefon kontakt mitbringen personen referent dauer arzt behandler"},
 			{Announce, "statt stattfinden einladung einladen laden lade eingeladen gebucht reserviert bestätigen bestätigt erinnern treffen feiern"},
 			{Past, "war waren hatte hatten fand danke_für dank_für gewesen schrieb"},

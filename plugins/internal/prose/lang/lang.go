@@ -97,7 +97,7 @@ func (id ID) Language() *Language { return languages[id]() }
 
 func once(table func() Table) func() *Language {
 	return sync.OnceValue(func() *Language {
-		l := &Language{Table: table(), words: make(map[string]entry, 2500)}
+		l := &Language{Table: table(), words: make(map[string]entry, 1700)}
 		shared := common()
 		l.Terms, l.Grammar = append(l.Terms, shared.Terms...), append(l.Grammar, shared.Grammar...)
 		for _, words := range append(l.Cues, shared.Cues...) {
@@ -121,7 +121,11 @@ func Entries(list string) iter.Seq2[string, []string] {
 		var tokens Tokens
 		for text := range strings.FieldsSeq(list) {
 			var rest []string
-			if strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }) {
+			if plain := !strings.ContainsFunc(text, func(r rune) bool { return r < '_' || r > 'z' }); plain {
+				if head, tail, phrase := strings.Cut(text, "_"); phrase {
+					text, rest = head, strings.Split(tail, "_")
+				}
+			} else {
 				tokens = Tokenize(tokens[:0], text, 0, len(text))
 				text = tokens[0].Word
 				for _, t := range tokens[1:] {

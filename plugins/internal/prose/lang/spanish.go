@@ -18,7 +18,7 @@ func spanish() Table {
 			{"UNIT", 1, "minutos min | hora horas | día días | semana semanas | mes meses"},
 		},
 		Grammar: []Rule{
-			{"ordinal", `~o|º|°`},
+			{"ordinal", `~.? ~o|º|°|ro|er`},
 			{"to", `a|al|hasta las|la|el?`},
 			{"and", `y|& el?`},
 			{"near", `<relative> ,? dia`},
@@ -29,6 +29,7 @@ func spanish() Table {
 				MONTH !<times> DAY $ <year>?`},
 			{"day", `
 				WEEKDAY dia? !<times> DAY $
+				el dia? DAY de este mes
 				el dia !<times> DAY $ !de`},
 			{"relative", `
 				este|proximo WEEKDAY PART? =which:0
@@ -113,6 +114,8 @@ func spanish() Table {
 			{LabelWhat, "qué asunto evento título motivo tema servicio actividad especialidad prueba"},
 			{LabelWhen, "cuándo fecha hora día fecha_y_hora inicio nueva_fecha"},
 			{LabelWhere, "dónde lugar dirección ubicación centro sala"},
+			{LabelFrom, "origen"},
+			{LabelTo, "destino"},
 			{LabelOther, "quién precio nombre paciente profesional médico teléfono contacto duración localizador"},
 			{Announce, "tendrá_lugar celebrará celebraremos celebramos realizará invitamos invito recordamos confirmada confirmado programada quedamos esperamos convoca nos_vemos"},
 			{Past, "fue fueron estuvo tuvo celebró gracias_por escribió"},

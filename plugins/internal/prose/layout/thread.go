@@ -155,7 +155,10 @@ func (s *splitter) add(l rawLine) {
 // opening reads what introduces a message at line i, and returns the line after it.
 func (s *splitter) opening(i int) (m Message, next int) {
 	line := s.line(i)
-	if mark := strings.Trim(line, " \t-_:*#\ufeff"); len(mark) < 45 && len(mark) > 14 && (len(mark) < len(line)-1 || strings.HasSuffix(line, ":")) {
+	if !strings.Contains(line, ":") && !strings.Contains(line, "--") && !strings.ContainsAny(line[:min(len(line), 45)], "0123456789") {
+		return m, i
+	}
+	if mark := strings.Trim(line, " \t-_:*#"); len(mark) < 45 && len(mark) > 14 && (len(mark) < len(line)-1 || strings.HasSuffix(line, ":")) {
 		if mark = lang.Fold(mark); among(forwardMarks, mark) || among(replyMarks, mark) {
 			for next = i + 1; next < i+3 && s.line(next) == ""; {
 				next++
@@ -206,8 +209,11 @@ func (m *Message) set(kind header, value Span) {
 // runTogether reads a mark and its headers that lost their line ends, as Yahoo's do.
 func (s *splitter) runTogether(i int) (m Message, ok bool) {
 	line := s.line(i)
-	mark, rest, _ := strings.Cut(strings.TrimLeft(line, " -\ufeff"), " --")
-	if len(mark) > 45 || rest == "" || !among(forwardMarks, lang.Fold(mark)) {
+	mark, rest, _ := strings.Cut(line, " ----- ")
+	if rest != "" && strings.Trim(mark, " \ufeff") == "" {
+		mark, rest, _ = strings.Cut(rest, " ----- ")
+	}
+	if len(mark) > 50 || rest == "" || !among(forwardMarks, lang.Fold(strings.TrimLeft(mark, " -\ufeff"))) {
 		return m, false
 	}
 	end := len(line)

@@ -55,6 +55,7 @@ type terminal struct {
 
 var terminals = [...]terminal{
 	{"YYYY", slotYear, 1900, 2199, 4, 4},
+	{"OLD", slotYear, 1000, 1899, 4, 4},
 	{"YY", slotShortYear, 0, 99, 2, 2},
 	{"MM", slotMonth, 1, 12, 1, 2},
 	{"DAY", slotDay, 1, 31, 1, 2},
@@ -93,7 +94,7 @@ var terminals = [...]terminal{
 // terminalNamed panics on an unknown name, which can only be a slip in a table.
 func terminalNamed(name string) int {
 	for i := range terminals {
-		if strings.EqualFold(terminals[i].name, name) {
+		if len(terminals[i].name) == len(name) && strings.EqualFold(terminals[i].name, name) {
 			return i
 		}
 	}
@@ -107,6 +108,8 @@ type grammar struct {
 	// tops are the rules that make a mention, and openers what they can begin with.
 	tops    []top
 	openers map[string]uint64
+	// spare is room for the choices of many items, allocated at once.
+	spare []choice
 }
 
 type top struct {
@@ -122,9 +125,14 @@ type term struct {
 }
 
 type rule struct {
-	patterns [][]item
+	patterns []pattern
 	// opens has a bit for each terminal that a match can begin with, and one,
 	// shared with others, for each such word.
+	opens uint64
+}
+
+type pattern struct {
+	items []item
 	opens uint64
 }
 
@@ -156,11 +164,11 @@ func compile(l *lang.Language) *grammar {
 	for _, r := range l.Grammar {
 		target := g.rule(r.Name)
 		for line := range strings.Lines(strings.TrimSpace(r.Patterns)) {
-			pattern := make([]item, 0, strings.Count(line, " ")+1)
+			items := make([]item, 0, strings.Count(line, " ")+1)
 			for text := range strings.FieldsSeq(line) {
-				pattern = append(pattern, g.item(text))
+				items = append(items, g.item(text))
 			}
-			target.patterns = append(target.patterns, pattern)
+			target.patterns = append(target.patterns, pattern{items: items})
 		}
 	}
 	for _, r := range g.rules {
@@ -211,7 +219,11 @@ func (g *grammar) item(text string) item {
 	text, it.negate = strings.CutPrefix(text, "!")
 	text, it.joined = strings.CutPrefix(text, "~")
 	text, it.optional = strings.CutSuffix(text, "?")
-	it.choices = make([]choice, 0, strings.Count(text, "|")+1)
+	n := strings.Count(text, "|") + 1
+	if len(g.spare) < n {
+		g.spare = make([]choice, 256)
+	}
+	it.choices, g.spare = g.spare[:0:n], g.spare[n:]
 	for name := range strings.SplitSeq(text, "|") {
 		c := choice{word: name}
 		switch {
@@ -232,24 +244,26 @@ func (g *grammar) open(r *rule) uint64 {
 	if r.opens != 0 {
 		return r.opens
 	}
-	for _, pattern := range r.patterns {
-		end := slices.IndexFunc(pattern, func(it item) bool { return it.choices != nil && !it.optional && !it.negate })
-		for _, it := range pattern[:end+1] {
+	for n := range r.patterns {
+		p := &r.patterns[n]
+		end := slices.IndexFunc(p.items, func(it item) bool { return it.choices != nil && !it.optional && !it.negate })
+		for _, it := range p.items[:end+1] {
 			for _, c := range it.choices {
 				switch {
 				case it.negate:
 				case c.rule != nil:
-					r.opens |= g.open(c.rule)
+					p.opens |= g.open(c.rule)
 				case c.word == "":
-					r.opens |= 1 << c.terminal
+					p.opens |= 1 << c.terminal
 				default:
 					if g.openers[c.word] == 0 {
 						g.openers[c.word] = 1 << (len(terminals) + len(g.openers)%(64-len(terminals)))
 					}
-					r.opens |= g.openers[c.word]
+					p.opens |= g.openers[c.word]
 				}
 			}
 		}
+		r.opens |= p.opens
 	}
 	return r.opens
 }

@@ -1,6 +1,7 @@
 package when
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
@@ -29,8 +30,14 @@ type Finder struct {
 	grammar  *grammar
 	tokens   lang.Tokens
 	readings []reading
+
+	// The state of the search at one token.
+	kind     Kind
 	captures []capture
+	frames   []frame
 	steps    int
+	noticed  bool
+	best     Mention
 }
 
 // NewFinder returns a Finder for a language.
@@ -39,14 +46,14 @@ func NewFinder(id lang.ID) *Finder { return &Finder{grammar: grammars[id]()} }
 // Find returns the mentions in ts, which must have their cues. From left to
 // right, it takes the longest that the grammar allows.
 func (f *Finder) Find(ts lang.Tokens) []Mention {
-	f.tokens, f.readings = ts, f.readings[:0]
+	f.tokens, f.readings = ts, slices.Grow(f.readings[:0], len(ts))
 	for i := range ts {
 		f.readings = append(f.readings, f.read(ts[i]))
 	}
 	var found []Mention
 	free := 0
 	for i := 0; i < len(ts); i++ {
-		if f.readings[i].opens == 0 || i > free && !f.canStart(i, free) {
+		if !f.promising(i) || i > free && !f.canStart(i, free) {
 			continue
 		}
 		if m, ok := f.longest(i); ok {
@@ -77,6 +84,15 @@ func (f *Finder) read(t lang.Token) reading {
 		}
 	}
 	return r
+}
+
+// promising reports whether a mention may begin at i. A small word such as "the"
+// leads to one only if a number or a term comes soon after.
+func (f *Finder) promising(i int) bool {
+	if f.readings[i].opens == 0 || !f.tokens[i].Is(lang.Function) {
+		return f.readings[i].opens != 0
+	}
+	return slices.ContainsFunc(f.readings[i:min(i+4, len(f.readings))], func(r reading) bool { return r.opens&(1<<len(terminals)-1) != 0 })
 }
 
 // canStart refuses a number that is part of a code, an amount or a longer number.
@@ -118,23 +134,24 @@ func (f *Finder) canEnd(end int) bool {
 	return !next.Is(lang.Measure) && !continues(f.tokens, end)
 }
 
-func (f *Finder) longest(start int) (best Mention, found bool) {
-	f.steps = maxSteps
+func (f *Finder) longest(start int) (Mention, bool) {
+	f.steps, f.best = maxSteps, Mention{From: start}
 	for _, top := range f.grammar.tops {
-		if top.rule.opens&f.readings[start].opens == 0 {
-			continue
-		}
-		f.rule(top.rule, start, func(end int) {
-			if end <= best.To || !f.canEnd(end) {
-				return
-			}
-			if m, ok := build(top.kind, f.captures); ok && !f.counted(start, m) {
-				m.From, m.To = start, end
-				best, found = m, true
-			}
-		})
+		f.kind = top.kind
+		f.rule(top.rule, start, accept)
 	}
-	return best, found
+	return f.best, f.best.To > 0
+}
+
+// offer keeps a match that ends at end, if it is the longest yet and makes sense.
+func (f *Finder) offer(end int) {
+	if end <= f.best.To || !f.canEnd(end) {
+		return
+	}
+	if m, ok := build(f.kind, f.captures); ok && !f.counted(f.best.From, m) {
+		m.From, m.To = f.best.From, end
+		f.best = m
+	}
 }
 
 // counted reports whether m begins with a number that belongs to the word
@@ -150,22 +167,46 @@ func (f *Finder) counted(start int, m Mention) bool {
 	return m.Weak || m.Ranged || len(m.Days) > 1 || f.tokens.At(start+2).Kind == lang.Number && len(f.tokens.At(start+2).Word) < 3 && f.tokens.At(start+1).Kind == lang.Word
 }
 
-// rule calls then with the end of each match of r at i.
-func (f *Finder) rule(r *rule, i int, then func(end int)) {
-	if i >= len(f.tokens) || r.opens&f.readings[i].opens == 0 {
+// A sequel is what must match once the current pattern has: an index into the
+// Finder's frames, or one of the two ends below.
+type sequel int
+
+const (
+	accept sequel = -1 - iota // offer the match
+	notice                    // only note that there was one
+)
+
+type frame struct {
+	rest []item
+	then sequel
+}
+
+// rule tries every way in which r, and then the sequel, can match at i.
+func (f *Finder) rule(r *rule, i int, then sequel) {
+	opens := f.readings[i].opens
+	if r.opens&opens == 0 {
 		return
 	}
-	for _, pattern := range r.patterns {
-		f.items(pattern, i, then)
+	for n := range r.patterns {
+		if p := &r.patterns[n]; p.opens&opens != 0 {
+			f.items(p.items, i, then)
+		}
 	}
 }
 
-func (f *Finder) items(items []item, i int, then func(end int)) {
+func (f *Finder) items(items []item, i int, then sequel) {
 	if f.steps--; f.steps < 0 {
 		return
 	}
 	if len(items) == 0 {
-		then(i)
+		switch then {
+		case accept:
+			f.offer(i)
+		case notice:
+			f.noticed = true
+		default:
+			f.items(f.frames[then].rest, i, f.frames[then].then)
+		}
 		return
 	}
 	it, rest := &items[0], items[1:]
@@ -177,9 +218,11 @@ func (f *Finder) items(items []item, i int, then func(end int)) {
 	case it.choices == nil:
 		f.with(it.fill, rest, i, then)
 	case it.negate:
-		seen := false
-		f.choices(it, nil, i, func(int) { seen = true })
-		if !seen {
+		outer := f.noticed
+		f.noticed = false
+		f.choices(it, nil, i, notice)
+		seen := f.noticed
+		if f.noticed = outer; !seen {
 			f.items(rest, i, then)
 		}
 	default:
@@ -190,7 +233,7 @@ func (f *Finder) items(items []item, i int, then func(end int)) {
 	}
 }
 
-func (f *Finder) choices(it *item, rest []item, i int, then func(end int)) {
+func (f *Finder) choices(it *item, rest []item, i int, then sequel) {
 	if i >= len(f.tokens) || it.joined && f.tokens[i].Gap != lang.Joined {
 		return
 	}
@@ -199,7 +242,9 @@ func (f *Finder) choices(it *item, rest []item, i int, then func(end int)) {
 		switch {
 		case c.rule != nil:
 			if c.rule.opens&r.opens != 0 {
-				f.rule(c.rule, i, func(end int) { f.items(rest, end, then) })
+				f.frames = append(f.frames, frame{rest, then})
+				f.rule(c.rule, i, sequel(len(f.frames)-1))
+				f.frames = f.frames[:len(f.frames)-1]
 			}
 		case c.word != "":
 			if c.word == t.Word {
@@ -214,7 +259,7 @@ func (f *Finder) choices(it *item, rest []item, i int, then func(end int)) {
 	}
 }
 
-func (f *Finder) terms(terminal int, rest []item, i int, then func(end int)) {
+func (f *Finder) terms(terminal int, rest []item, i int, then sequel) {
 	for _, term := range f.readings[i].terms {
 		if term.terminal != terminal || f.tokens[i].Case < term.needs || !f.tokens.Follow(i+1, term.rest) {
 			continue
@@ -227,7 +272,7 @@ func (f *Finder) terms(terminal int, rest []item, i int, then func(end int)) {
 	}
 }
 
-func (f *Finder) with(c capture, rest []item, i int, then func(end int)) {
+func (f *Finder) with(c capture, rest []item, i int, then sequel) {
 	f.captures = append(f.captures, c)
 	f.items(rest, i, then)
 	f.captures = f.captures[:len(f.captures)-1]

@@ -91,6 +91,9 @@ func (c Calendar) Date(d Day) Date {
 		found.Doubt = fmt.Sprintf("The mail says %s, but %s is a %s.",
 			time.Weekday(d.Weekday%7), found.Format("2 January 2006"), found.Weekday())
 	}
+	if d.Day != 0 && !d.Relative && d.Weekday == 0 && !found.IsZero() {
+		found.Time = found.AddDate(0, 0, d.Offset)
+	}
 	return found
 }
 
@@ -238,7 +241,7 @@ func (m Mention) guess(start time.Duration, part Part, clock24 bool) (time.Durat
 		return start, ""
 	case part == Evening && hour < 11 && (!clock24 || hour < 10), hour < 6, !clock24 && hour == 6, part == Afternoon && hour < 8:
 		return start + 12*time.Hour, ""
-	case clock24, hour > 8, m.Ranged && m.End.Hour < hour, hour == 8 && m.Start.Minute != 0:
+	case clock24, hour > 8, m.Ranged && m.End.Hour < hour, hour == 8 && m.Start.Minute != 0, m.Start.Minute%15 != 0:
 		return start, ""
 	case hour == 7:
 		start += 12 * time.Hour
