@@ -175,7 +175,7 @@ func titleWords(text string) []string {
 	}, norm.NFKD.String(text))
 	var words []string
 	for _, word := range strings.FieldsFunc(plain, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if !strings.Contains(" a an and at for in of on s the to with ", " "+word+" ") {
+		if !slices.Contains(strings.Fields("a an and at for in of on s the to with"), word) {
 			words = append(words, strings.TrimSuffix(word, "s"))
 		}
 	}

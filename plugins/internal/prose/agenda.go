@@ -19,7 +19,7 @@ func (p *page) agenda(found []*draft) []*draft {
 	items, end := p.itemsUnder(day)
 	timed, bullets := 0, 0
 	for _, item := range items {
-		if item.clock != nil && item.sentence().cues&lang.Occasion != 0 {
+		if item.clock != nil && item.sentence().cues.Has(lang.Occasion) {
 			timed++
 		}
 		if item.sentence().line.Bullet {
@@ -67,7 +67,7 @@ func (p *page) leadsItems(at int) bool {
 		return false
 	}
 	next := &p.sentences[at+1]
-	return s.line.Opens || s.line.Heading || next.line.Bullet || next.line.Indent > s.line.Indent || !next.line.Opens && next.cues&lang.Occasion != 0 && !next.prose
+	return s.line.Opens || s.line.Heading || next.line.Bullet || next.line.Indent > s.line.Indent || !next.line.Opens && next.cues.Has(lang.Occasion) && !next.prose
 }
 
 // itemsUnder drafts the lines under a day, and returns the sentence after them.
@@ -87,11 +87,11 @@ func (p *page) itemsUnder(day *draft) (items []*draft, end int) {
 		item.readClocks(s, 0, len(s.tokens))
 		item.title = item.ownTitle()
 		detail := !s.first || s.label&^lang.LabelWhat != 0 || item.title.rank == unnamed || s.prose && !listed && (last != nil || item.title.rank < named) ||
-			item.clock != nil && (item.cues&lang.Aside != 0 && s.cues&lang.Occasion == 0 || s.cues&(lang.Depart|lang.Arrive) != 0 && last != nil)
+			item.clock != nil && (item.cues.Has(lang.Aside) && !s.cues.Has(lang.Occasion) || s.cues.Has(lang.Depart|lang.Arrive) && last != nil)
 		if last != nil {
 			above := last.sentence().line
-			detail = detail || s.line.Indent > above.Indent && above.Bullet || above.Bullet && !listed || !listed && s.cues&lang.Occasion == 0 ||
-				last.clock == nil && !above.Bullet && item.clock != nil && s.cues&lang.Occasion == 0
+			detail = detail || s.line.Indent > above.Indent && above.Bullet || above.Bullet && !listed || !listed && !s.cues.Has(lang.Occasion) ||
+				last.clock == nil && !above.Bullet && item.clock != nil && !s.cues.Has(lang.Occasion)
 		}
 		switch {
 		case !detail:
@@ -120,14 +120,14 @@ func (p *page) headingAbove(at int) *sentence {
 		if s.has(when.Dates) || s.taken || s.paragraph < paragraph-1 && best != nil || s.paragraph < paragraph-2 {
 			break
 		}
-		if s.prose && !s.line.Heading || !s.whole() || s.tokens[len(s.tokens)-1].Word == "," || s.label != 0 || s.cues&lang.Greeting != 0 || s.line.Bullet && s.paragraph != paragraph {
+		if s.prose && !s.line.Heading || !s.whole() || s.tokens[len(s.tokens)-1].Word == "," || s.label != 0 || s.cues.Has(lang.Greeting) || s.line.Bullet && s.paragraph != paragraph {
 			if best != nil {
 				break
 			}
 			continue
 		}
 		if title := p.cellTitle(s, 0, len(s.tokens)); title.rank > bland && s.tokens.At(len(s.tokens)-1).Word != "." {
-			if s.cues&lang.Occasion != 0 {
+			if s.cues.Has(lang.Occasion) {
 				return s
 			}
 			if best == nil || s.line.Heading && !best.line.Heading {

@@ -28,7 +28,7 @@ func (d *draft) complete(before *draft, alone bool) {
 	if d.place == "" {
 		d.place = p.destination(s.tokens.Between(d.from, d.to))
 	}
-	if d.cues&lang.Depart != 0 && (d.title.rank < named || d.title.borrowed) {
+	if d.cues.Has(lang.Depart) && (d.title.rank < named || d.title.borrowed) {
 		d.route()
 	}
 	if d.former != nil {
@@ -37,13 +37,13 @@ func (d *draft) complete(before *draft, alone bool) {
 			d.clock, d.end = d.former.clock, d.former.end
 		}
 	}
-	if d.title.rank < named && (alone || d.title.rank < guessed || d.cues&lang.Depart != 0) {
+	if d.title.rank < named && (alone || d.title.rank < guessed || d.cues.Has(lang.Depart)) {
 		d.title = better(d.title, p.subjectTitle(d.title.rank == unnamed || alone))
 	}
 	if d.title.rank == named && (d.title.referring || !strings.Contains(d.title.text, " ")) {
 		d.elaborate(alone)
 	}
-	if alone && (d.clock == nil || d.cues&lang.Aside != 0) && d.last.IsZero() && d.title.rank > unnamed {
+	if alone && (d.clock == nil || d.cues.Has(lang.Aside)) && d.last.IsZero() && d.title.rank > unnamed {
 		d.clockAnywhere()
 	}
 }
@@ -90,7 +90,7 @@ func (d *draft) route() {
 func (d *draft) follows(before *draft) bool {
 	s := d.sentence()
 	if before.at == d.at {
-		return true
+		return d.title.rank < guessed
 	}
 	return d.title.rank <= bland && d.at-before.at <= 2 && before.title.borrowed && !s.prose && s.label == 0 && (d.at-before.at == 1 || d.page.headingAbove(d.at) == nil)
 }
@@ -104,10 +104,10 @@ func (d *draft) inherit(before *draft) {
 
 // borrow takes from s whatever d still lacks.
 func (d *draft) borrow(s *sentence) {
-	if s.routine || s.cues&(lang.Routine|lang.Clerical) != 0 && s.prose {
+	if s.routine || s.cues.Has(lang.Routine|lang.Clerical) && s.prose {
 		return
 	}
-	if s.prose && s.cues&(lang.Past|lang.Deadline) != 0 && s.cues&(lang.Future|lang.Begin) == 0 {
+	if s.prose && s.cues.Has(lang.Past|lang.Deadline) && !s.cues.Has(lang.Future|lang.Begin) {
 		return
 	}
 	if d.last.IsZero() || !s.prose {
@@ -115,7 +115,7 @@ func (d *draft) borrow(s *sentence) {
 			d.cite(s)
 		}
 	}
-	if d.place == "" || s.label == lang.LabelWhere && !d.sentence().prose || s.cues&lang.Move != 0 {
+	if d.place == "" || s.label == lang.LabelWhere && !d.sentence().prose || s.cues.Has(lang.Move) {
 		if place := d.page.placeIn(s, 0, len(s.tokens), d.title.text); place != "" && (d.place == "" || s.prose) {
 			d.place = place
 			d.cite(s)
@@ -138,9 +138,9 @@ func (d *draft) lookBelow() {
 	for at := d.at + 1; at < min(len(p.sentences), d.at+reach); at++ {
 		s := &p.sentences[at]
 		apart := s.paragraph != own.paragraph
-		detail := s.label != 0 || !s.prose && !s.line.Heading && (s.only() || at == d.at+1 && isPlace(s.tokens) || !own.prose && (d.clock == nil || d.cues&lang.Depart != 0) && s.tokens[0].Is(lang.Dated))
+		detail := s.label != 0 || !s.prose && !s.line.Heading && (s.only() || at == d.at+1 && isPlace(s.tokens) || !own.prose && (d.clock == nil || d.cues.Has(lang.Depart)) && s.tokens[0].Is(lang.Dated))
 		switch {
-		case s.has(when.Dates) && (s.first || s.cues&(lang.Deadline|lang.Condition) == 0), s.taken, apart && !detail, own.columns != nil && s.first:
+		case s.has(when.Dates) && (s.first || !s.cues.Has(lang.Deadline|lang.Condition)), s.taken, apart && !detail, own.columns != nil && s.first:
 			return
 		case s.has(when.Dates):
 			continue
@@ -167,10 +167,10 @@ func (d *draft) lookAbove(alone bool) {
 	for at := d.at - 1; at >= max(1, d.at-reach); at-- {
 		s := &p.sentences[at]
 		near := s.paragraph == own.paragraph
-		if (s.explicit() || s.has(when.Dates) && s.has(when.Times)) && s.cues&(lang.Clerical|lang.Deadline) == 0 && !d.sharesHeading(s) || s.taken || !near && !alone && (s.paragraph < own.paragraph-1 || own.prose && !s.line.Heading && s.prose) {
+		if (s.explicit() || s.has(when.Dates) && s.has(when.Times)) && !s.cues.Has(lang.Clerical|lang.Deadline) && !d.sharesHeading(s) || s.taken || !near && !alone && (s.paragraph < own.paragraph-1 || own.prose && !s.line.Heading && s.prose) {
 			break
 		}
-		if s.explicit() || s.cues&lang.Past != 0 && s.cues&lang.Future == 0 {
+		if s.explicit() || s.cues.Has(lang.Past) && !s.cues.Has(lang.Future) {
 			continue
 		}
 		if (s.label != 0 || !s.prose && near && !s.line.Bullet || s.introduces() || near && d.title.rank < named) && (near || alone || s.introduces()) {
@@ -204,7 +204,7 @@ func (d *draft) lookAbove(alone bool) {
 		if above.line.Heading || above.paragraph == own.paragraph {
 			heading.rank = named
 		}
-		if heading.rank >= said.rank && (above.cues&lang.Occasion != 0 || above.paragraph == own.paragraph || said.rank < named) {
+		if heading.rank >= said.rank && (above.cues.Has(lang.Occasion) || above.paragraph == own.paragraph || said.rank < named) {
 			said = heading
 			d.borrow(above)
 			d.cite(above)
@@ -225,11 +225,11 @@ func (d *draft) clockAnywhere() {
 	p := d.page
 	for n := 1; n < len(p.sentences); n++ {
 		s := &p.sentences[(d.at+n)%len(p.sentences)]
-		if !s.has(when.Times) || s.routine || s.cues&(lang.Routine|lang.Clerical|lang.Deadline|lang.Condition) != 0 || s.explicit() && s != &p.sentences[0] {
+		if !s.has(when.Times) || s.routine || s.cues.Has(lang.Routine|lang.Clerical|lang.Deadline|lang.Condition) || s.explicit() && s != p.subject() {
 			continue
 		}
-		if !s.prose && (s.only() || s.cues&(lang.Occasion|lang.Venue|lang.Begin) != 0 || s.paragraph-d.sentence().paragraph <= 2) || s.cues&(lang.Occasion|lang.Begin|lang.Announce) != 0 {
-			if d.borrow(s); d.clock != nil && d.cues&lang.Aside == 0 {
+		if !s.prose && (s.only() || s.cues.Has(lang.Occasion|lang.Venue|lang.Begin) || s.paragraph-d.sentence().paragraph <= 2) || s.cues.Has(lang.Occasion|lang.Begin|lang.Announce) {
+			if d.borrow(s); d.clock != nil && !d.cues.Has(lang.Aside) {
 				return
 			}
 		}
@@ -249,7 +249,7 @@ func (d *draft) completeAlone() {
 			if place := p.placeIn(s, 0, len(s.tokens), ""); !strings.Contains(d.place, place) {
 				d.place = strings.TrimPrefix(d.place+", "+place, ", ")
 			}
-		case d.title.rank < named && s.prose && s.cues&(lang.Past|lang.Condition|lang.Clerical) == 0 && at < d.at+3:
+		case d.title.rank < named && s.prose && !s.cues.Has(lang.Past|lang.Condition|lang.Clerical) && at < d.at+3:
 			if title := p.phraseTitle(s, 0, len(s.tokens), len(s.tokens)); title.rank >= named {
 				d.title = title
 			}
@@ -257,14 +257,14 @@ func (d *draft) completeAlone() {
 	}
 	for at := d.at + 1; at < min(len(p.sentences), d.at+reach) && !strings.ContainsAny(d.place, "0123456789"); at++ {
 		s := &p.sentences[at]
-		if s.line.Footer || s.routine || s.cues&(lang.Greeting|lang.Clerical) != 0 && !s.prose {
+		if s.line.Footer || s.routine || s.cues.Has(lang.Greeting|lang.Clerical) && !s.prose {
 			return
 		}
 		place := p.placeIn(s, 0, len(s.tokens), d.title.text)
 		if above := &p.sentences[at-1]; place != "" && !s.prose && isAddress(s.tokens) && above.paragraph == s.paragraph && !above.prose && above.first && len(above.mentions) == 0 && above.label == 0 && d.place == "" {
 			place = p.spell(above.tokens) + ", " + place
 		}
-		if place != "" && (isAddress(s.tokens) && (d.place == "" || s.paragraph <= d.sentence().paragraph+1) || d.place == "" && s.cues&(lang.Announce|lang.Occasion) != 0 && !s.has(when.Dates)) {
+		if place != "" && (isAddress(s.tokens) && (d.place == "" || s.paragraph <= d.sentence().paragraph+1) || d.place == "" && s.cues.Has(lang.Announce|lang.Occasion) && !s.has(when.Dates)) {
 			d.place = strings.TrimPrefix(d.place+", "+place, ", ")
 		}
 	}

@@ -52,7 +52,7 @@ func (d *draft) sentence() *sentence { return &d.page.sentences[d.at] }
 func (d *draft) cite(s *sentence) {
 	const most = 600
 	span := s.span()
-	if wider := (layout.Span{From: min(d.evidence.From, span.From), To: max(d.evidence.To, span.To)}); wider.To-wider.From <= most && s != &d.page.sentences[0] && d.at != 0 {
+	if wider := (layout.Span{From: min(d.evidence.From, span.From), To: max(d.evidence.To, span.To)}); wider.To-wider.From <= most && s != d.page.subject() && d.at != 0 {
 		d.evidence = wider
 	}
 }
@@ -184,13 +184,13 @@ func (s *sentence) roleOf(m *when.Mention, travel bool) role {
 		from--
 	}
 	cues := s.column(m.From)
-	for i := m.From - 1; i >= from && cues&(lang.Begin|lang.Depart|lang.End|lang.Aside|lang.Arrive|lang.Occasion) == 0; i-- {
+	for i := m.From - 1; i >= from && !cues.Has(lang.Begin|lang.Depart|lang.End|lang.Aside|lang.Arrive|lang.Occasion); i-- {
 		cues |= s.tokens[i].Cues
 	}
 	switch lead := s.tokens[from:m.From].Cues(); {
-	case cues&lang.Arrive != 0 && travel, cues&lang.End != 0 && !m.Ranged:
+	case cues.Has(lang.Arrive) && travel, cues.Has(lang.End) && !m.Ranged:
 		return ends
-	case cues&lang.Aside != 0, cues&lang.Occasion == 0 && lead&lang.Aside != 0, lead&(lang.Former|lang.Deadline) != 0, s.tokens.At(m.From - 1).Is(lang.Deny | lang.Latest):
+	case cues.Has(lang.Aside), !cues.Has(lang.Occasion) && lead.Has(lang.Aside), lead.Has(lang.Former | lang.Deadline), s.tokens.At(m.From - 1).Is(lang.Deny | lang.Latest):
 		return aside
 	}
 	return starts
@@ -215,8 +215,8 @@ func (d *draft) readClocks(s *sentence, from, to int) bool {
 			continue
 		}
 		d.cues |= s.tokens[from:m.From].Cues() & lang.Depart
-		switch r := s.roleOf(m, d.cues&lang.Depart != 0); {
-		case d.clock != nil && (r == ends || r == starts && d.cues&(lang.Depart|lang.Aside) == lang.Depart && !s.prose && s.cues&(lang.Occasion|lang.Depart) == 0):
+		switch r := s.roleOf(m, d.cues.Has(lang.Depart)); {
+		case d.clock != nil && (r == ends || r == starts && d.cues&(lang.Depart|lang.Aside) == lang.Depart && !s.prose && !s.cues.Has(lang.Occasion|lang.Depart)):
 			if d.end == nil && !d.clock.Ranged {
 				d.end, took = m, true
 			}
@@ -227,14 +227,14 @@ func (d *draft) readClocks(s *sentence, from, to int) bool {
 			} else {
 				d.cues &^= lang.Aside
 			}
-		case r == starts && d.cues&lang.Aside != 0:
+		case r == starts && d.cues.Has(lang.Aside):
 			d.clock, d.cues, took = m, d.cues&^lang.Aside, true
-		case r == starts && s.tokens.Between(m.From-4, m.From).Has(lang.Move) && s.cues&lang.Move != 0,
-			r == starts && s.cues&lang.Move != 0 && i > 0 && d.clock == &s.mentions[i-1] && s.tokens[m.From-1].Is(lang.Joins):
+		case r == starts && s.tokens.Between(m.From-4, m.From).Has(lang.Move) && s.cues.Has(lang.Move),
+			r == starts && s.cues.Has(lang.Move) && i > 0 && d.clock == &s.mentions[i-1] && s.tokens[m.From-1].Is(lang.Joins):
 			d.moveClock(m)
 		}
 	}
-	if m := d.clock; took && m.Ranged && s.cues&lang.Move != 0 && s.tokens.At(m.From-1).Is(lang.Begin) && s.tokens.Between(m.From-3, m.From).Has(lang.Move) {
+	if m := d.clock; took && m.Ranged && s.cues.Has(lang.Move) && s.tokens.At(m.From-1).Is(lang.Begin) && s.tokens.Between(m.From-3, m.From).Has(lang.Move) {
 		d.splitMove()
 	}
 	return took
@@ -299,7 +299,7 @@ func (d *draft) perClock() []*draft {
 // that the message gives in full, if there is one.
 func (p *page) resolve(d *draft) []when.Date {
 	calendar := p.calendar
-	calendar.Ahead = d.cues&lang.Past == 0 && (d.cues&(lang.Future|lang.Announce) != 0 || !d.sentence().prose)
+	calendar.Ahead = !d.cues.Has(lang.Past) && (d.cues.Has(lang.Future|lang.Announce) || !d.sentence().prose)
 	if week := d.sentence().find(when.Week); week != nil {
 		calendar.Week = calendar.WeekOf(*week)
 	}
@@ -308,10 +308,12 @@ func (p *page) resolve(d *draft) []when.Date {
 	if !day.Bare() || len(dates) > 1 || day.Which == when.Last || day.InWeek {
 		return dates
 	}
-	if known := p.named[day.Weekday]; !known.IsZero() && calendar.Week.IsZero() && (day.Which == when.Any && d.sentence().prose || known.Sub(p.calendar.Today) < 8*oneDay || day.Which == when.Next && known.Equal(dates[0].Time)) {
-		return []when.Date{{Time: known}}
+	known := p.named[day.Weekday]
+	refers := day.Which == when.Any && d.sentence().prose && d.at >= known.from
+	if !known.IsZero() && calendar.Week.IsZero() && (refers || known.Sub(p.calendar.Today) < 8*oneDay || known.Equal(dates[0].Time)) {
+		return []when.Date{{Time: known.Time}}
 	}
-	if dates[0].Equal(p.calendar.Today) && day.Which == when.Any && calendar.Week.IsZero() && d.cues&lang.Past == 0 {
+	if dates[0].Equal(p.calendar.Today) && day.Which == when.Any && calendar.Week.IsZero() && !d.cues.Has(lang.Past) {
 		dates[0] = when.Date{Time: dates[0].AddDate(0, 0, 7), Doubt: "The mail names the weekday on which it was sent, so it may mean that day or a week later."}
 	}
 	return dates

@@ -19,17 +19,15 @@ func (d *draft) span() when.Span {
 	for _, cues := range []lang.Cue{d.cues, d.sentence().cues, d.title.cues} {
 		switch {
 		case part != 0:
-		case cues&lang.Morning != 0:
+		case cues.Has(lang.Morning) && d.clock.Start.Hour > 5:
 			part = when.Morning
-		case cues&lang.Evening != 0:
+		case cues.Has(lang.Evening):
 			part = when.Evening
 		}
 	}
-	span := d.clock.Span(part, d.page.language.Clock24 || d.cues&lang.Depart != 0 && d.clock.Start.Hour > 5)
+	span := d.clock.Span(part, d.page.language.Clock24 || d.cues.Has(lang.Depart) && d.clock.Start.Hour > 5)
 	switch {
-	case d.end != nil && d.last.After(d.date.Time):
-		span.End = d.end.Span(0, true).Start
-	case d.end != nil && d.end.Zone != d.clock.Zone && d.end.Zone != "":
+	case d.end != nil && (d.last.After(d.date.Time) || d.end.Zone != d.clock.Zone && d.end.Zone != ""):
 		span.End = d.end.Span(0, true).Start
 	case d.end != nil:
 		span.End = d.end.Start.After(span.Start)
@@ -110,7 +108,7 @@ func (d *draft) event(reader Reader, of int) sdk.Event {
 		e.Status, e.Review = sdk.Tentative, cmp.Or(e.Review, "This is one of several times on offer, and none is agreed yet.")
 	case d.proposed:
 		e.Status, e.Review = sdk.Tentative, cmp.Or(e.Review, "This time is only suggested, and not agreed yet.")
-	case d.cues&lang.Tentative != 0:
+	case d.cues.Has(lang.Tentative):
 		e.Status = sdk.Tentative
 	}
 	if d.former != nil && !d.former.date.IsZero() {

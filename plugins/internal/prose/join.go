@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"time"
+
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
 )
@@ -20,10 +22,10 @@ func joinEnds(drafts []*draft) {
 		}
 		between := second.tokens.Between(b.from, b.words.From)
 		switch {
-		case opening&lang.Depart != 0 && closing&lang.Arrive != 0 && b.date.Sub(a.date.Time) <= 2*oneDay:
-		case opening&lang.Arrive != 0 && closing&lang.Depart != 0 && a.date.Before(b.date.Time) && a.cues&lang.Depart == 0:
-		case opening&(lang.Begin|lang.Depart) != 0 && closing&lang.End != 0 && (a.at == b.at || !second.prose && b.words.From > 0):
-		case a.at == b.at && a.cues&lang.Move == 0 && len(between) <= 3 && glue(between) && (between.Has(lang.Until) || between.At(0).Word == "-" || between.At(0).Word == "to"):
+		case opening.Has(lang.Depart) && closing.Has(lang.Arrive) && b.date.Sub(a.date.Time) <= 2*oneDay:
+		case opening.Has(lang.Arrive) && closing.Has(lang.Depart) && a.date.Before(b.date.Time) && !a.cues.Has(lang.Depart):
+		case opening.Has(lang.Begin|lang.Depart) && closing.Has(lang.End) && (a.at == b.at || !second.prose && b.words.From > 0):
+		case a.at == b.at && !a.cues.Has(lang.Move) && len(between) <= 3 && glue(between) && (between.Has(lang.Until) || between.At(0).Word == "-" || between.At(0).Word == "to"):
 		case closing&(lang.End|lang.Until) == lang.End && a.at != b.at && first.paragraph == second.paragraph && second.prose && b.ownTitle().rank < named && b.date.After(a.date.Time) && a.ownTitle().rank >= named:
 			if a.clock == nil {
 				a.readClocks(second, 0, b.words.From)
@@ -45,7 +47,6 @@ func joinEnds(drafts []*draft) {
 // joinMoves finds "moved from Friday to Monday" in its many forms, and makes
 // the old date a fact about the new one.
 func (p *page) joinMoves(drafts []*draft) {
-	var extra *draft
 	for i, d := range drafts {
 		if d.former != nil && d.former.date.IsZero() {
 			d.former.date = d.date
@@ -55,8 +56,8 @@ func (p *page) joinMoves(drafts []*draft) {
 		}
 		s := d.sentence()
 		if before := s.tokens.Between(d.words.From-3, d.words.From); d.words.Ranged && before.Has(lang.Begin) && s.tokens[:d.words.From].Has(lang.Move) && !d.last.IsZero() {
-			extra = &draft{page: p, at: d.at, date: d.date}
-			d.former, d.date, d.last = extra, when.Date{Time: d.last}, extra.last
+			d.former = &draft{page: p, at: d.at, date: d.date}
+			d.date, d.last = when.Date{Time: d.last}, time.Time{}
 		}
 		if i == 0 || d.former != nil && !d.former.date.Equal(d.date.Time) {
 			continue
@@ -84,25 +85,25 @@ func (d *draft) old() bool {
 		return false
 	}
 	last := s.tokens.At(d.words.From - 1)
-	return d.lead&lang.Former != 0 || last.Is(lang.Deny) && d.from > 0 || last.Is(lang.Past) && s.tokens.At(d.words.From-2).Word == "(" ||
+	return d.lead.Has(lang.Former) || last.Is(lang.Deny) && d.from > 0 || last.Is(lang.Past) && s.tokens.At(d.words.From-2).Word == "(" ||
 		last.Is(lang.Begin) && s.tokens[:d.words.From].Has(lang.Move) && d.former == nil
 }
 
 // replacedBy reports whether next gives the new date of d's event.
 func (d *draft) replacedBy(next *draft) bool {
 	first, second := d.sentence(), next.sentence()
-	if next.title.rank >= named && d.title.rank >= named && !similar(d.title.text, next.title.text) && (d.at != next.at || next.from > 0 && second.tokens[next.from].Is(lang.And) && d.cues&lang.Move == 0) {
+	if next.title.rank >= named && d.title.rank >= named && !similar(d.title.text, next.title.text) && (d.at != next.at || next.from > 0 && second.tokens[next.from].Is(lang.And) && !d.cues.Has(lang.Move)) {
 		return false
 	}
 	if d.at == next.at {
 		between := first.tokens.Between(d.words.To, next.words.From)
-		return d.old() || between.Has(lang.Move) || first.cues&lang.Move != 0 && between.Has(lang.Joins|lang.Prep) && !between.Has(lang.And|lang.Or|lang.Clause) && (first.tokens[:d.words.From].Has(lang.Move) || between.Words() <= 4) ||
+		return d.old() || between.Has(lang.Move) || first.cues.Has(lang.Move) && between.Has(lang.Joins|lang.Prep) && !between.Has(lang.And|lang.Or|lang.Clause) && (first.tokens[:d.words.From].Has(lang.Move) || between.Words() <= 4) ||
 			first.tokens[next.words.To:].Has(lang.Move) && first.tokens[:next.words.From].Has(lang.Cancel|lang.Decline)
 	}
-	if next.cues&lang.Condition != 0 {
+	if next.cues.Has(lang.Condition) {
 		return false
 	}
-	movedAway := first.tokens[d.words.To:].Has(lang.Move) || d.cues&(lang.Cancel|lang.Decline) != 0
-	return d.old() || second.cues&lang.Move != 0 && (movedAway || first.cues&(lang.Move|lang.Deny) != 0 && d.lead&lang.Move == 0) ||
-		first.tokens[d.words.To:].Has(lang.Move) && next.title.rank < named && second.prose && next.cues&lang.Deadline == 0
+	movedAway := first.tokens[d.words.To:].Has(lang.Move) || d.cues.Has(lang.Cancel|lang.Decline)
+	return d.old() || second.cues.Has(lang.Move) && (movedAway || first.cues.Has(lang.Move|lang.Deny) && !d.lead.Has(lang.Move)) ||
+		first.tokens[d.words.To:].Has(lang.Move) && next.title.rank < named && second.prose && !next.cues.Has(lang.Deadline)
 }

@@ -39,7 +39,7 @@ func (d *draft) same(other *draft) bool {
 	if d.span().Start == other.span().Start {
 		return alike || !d.listed || !other.listed || d.title.borrowed || other.title.borrowed
 	}
-	return alike && (d.cues&lang.Aside != 0 || other.cues&lang.Aside != 0 || d.clock.Zone != other.clock.Zone)
+	return alike && (d.cues.Has(lang.Aside) || other.cues.Has(lang.Aside) || d.clock.Zone != other.clock.Zone)
 }
 
 // absorb adds to d what other knows better.
@@ -47,7 +47,7 @@ func (d *draft) absorb(other *draft) {
 	if !d.date.Equal(other.date.Time) {
 		return
 	}
-	if other.clock != nil && d.last.IsZero() && (d.clock == nil || d.cues&lang.Aside != 0 && other.cues&lang.Aside == 0 || other.clock.Ranged && !d.clock.Ranged && d.span().Start == other.span().Start) {
+	if other.clock != nil && d.last.IsZero() && (d.clock == nil || d.cues.Has(lang.Aside) && !other.cues.Has(lang.Aside) || other.clock.Ranged && !d.clock.Ranged && d.span().Start == other.span().Start) {
 		d.clock, d.end, d.part = other.clock, other.end, other.part
 		d.at, d.from, d.to, d.words, d.page, d.evidence, d.cues = other.at, other.from, other.to, other.words, other.page, other.evidence, other.cues
 		d.place = cmp.Or(other.place, d.place)
@@ -92,7 +92,7 @@ func (p *page) answer(own, earlier []*draft, forwarded bool) []*draft {
 		return own
 	}
 	said := p.said()
-	if forwarded && said&(lang.Move|lang.Cancel) == 0 {
+	if forwarded && !said.Has(lang.Move|lang.Cancel) {
 		return merge(append(earlier, own...))
 	}
 	if len(own) > 0 {
@@ -100,15 +100,15 @@ func (p *page) answer(own, earlier []*draft, forwarded bool) []*draft {
 	}
 	for _, d := range earlier {
 		switch clock := p.newClock(); {
-		case len(earlier) > 1 && said&lang.Agree == 0:
+		case len(earlier) > 1 && !said.Has(lang.Agree):
 		case clock != nil && len(earlier) == 1:
 			d.amend(clock)
-			d.proposed = said&lang.Propose != 0
-		case said&lang.Cancel != 0:
+			d.proposed = said.Has(lang.Propose)
+		case said.Has(lang.Cancel):
 			d.cancelled = true
-		case said&lang.Decline != 0:
+		case said.Has(lang.Decline):
 			return nil
-		case said&lang.Agree != 0 && len(earlier) == 1:
+		case said.Has(lang.Agree) && len(earlier) == 1:
 			d.proposed = false
 		}
 	}
@@ -119,7 +119,7 @@ func (p *page) answer(own, earlier []*draft, forwarded bool) []*draft {
 func (p *page) said() lang.Cue {
 	var cues lang.Cue
 	for _, s := range p.sentences[1:] {
-		if s.cues&lang.Condition == 0 && !s.line.Footer {
+		if !s.cues.Has(lang.Condition) && !s.line.Footer {
 			cues |= s.cues
 		}
 		if s.has(when.Times) && s.tokens[len(s.tokens)-1].Word == "?" {
@@ -132,9 +132,9 @@ func (p *page) said() lang.Cue {
 // newClock returns a draft with the time of day that a reply gives without a date.
 func (p *page) newClock() *draft {
 	for at := 1; at < len(p.sentences); at++ {
-		if s := &p.sentences[at]; !s.routine && !s.has(when.Dates) && s.cues&(lang.Move|lang.Begin|lang.Propose|lang.Agree) != 0 {
+		if s := &p.sentences[at]; !s.routine && !s.has(when.Dates) && s.cues.Has(lang.Move|lang.Begin|lang.Propose|lang.Agree) {
 			d := &draft{page: p, at: at, evidence: s.span(), place: p.placeIn(s, 0, len(s.tokens), "")}
-			if d.readClocks(s, 0, len(s.tokens)) && d.cues&lang.Aside == 0 {
+			if d.readClocks(s, 0, len(s.tokens)) && !d.cues.Has(lang.Aside) {
 				return d
 			}
 		}
@@ -160,11 +160,11 @@ func partOf(t time.Duration) when.Part {
 
 // choose keeps the one of several proposals whose day a reply agrees to.
 func (p *page) choose(earlier []*draft, said lang.Cue) []*draft {
-	if said&lang.Agree == 0 || !earlier[0].proposed {
+	if !said.Has(lang.Agree) || !earlier[0].proposed {
 		return earlier
 	}
 	for _, d := range p.gather(1, len(p.sentences)) {
-		if i := slices.IndexFunc(earlier, d.picks); i >= 0 && d.cues&lang.Decline == 0 {
+		if i := slices.IndexFunc(earlier, d.picks); i >= 0 && !d.cues.Has(lang.Decline) {
 			earlier[i].proposed = false
 			return earlier[i : i+1]
 		}
@@ -208,7 +208,7 @@ func (p *page) override(own, earlier []*draft, said lang.Cue) []*draft {
 		}
 		old.dropped = true
 	}
-	if said&(lang.Move|lang.Decline) != 0 && len(earlier) == 1 {
+	if said.Has(lang.Move|lang.Decline) && len(earlier) == 1 {
 		return own
 	}
 	return append(own, slices.DeleteFunc(earlier, func(d *draft) bool { return d.dropped || d.proposed })...)

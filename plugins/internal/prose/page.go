@@ -33,9 +33,15 @@ type page struct {
 	// dated says that the message names a day at all.
 	dated bool
 	// named holds, by weekday, a coming day that the message gives in full.
-	named [8]time.Time
+	named [8]namedDay
 
 	warnings []string
+}
+
+type namedDay struct {
+	time.Time
+	// from is the first sentence in which its weekday alone can stand for it.
+	from int
 }
 
 // A thread is a mail's subject and text, and what its pages share.
@@ -79,7 +85,7 @@ func (t *thread) page(m layout.Message) *page {
 	subject := lang.Tokenize(nil, t.text, m.Subject.From, min(m.Subject.To, m.Subject.From+500))
 	p.language.Mark(subject)
 	p.sentences = append(make([]sentence, 0, 2*len(lines)+1), sentence{tokens: subject, mentions: p.mentions(subject), line: &layout.Line{}, paragraph: -1})
-	p.sentences[0].study()
+	p.subject().study()
 	p.cut(lines)
 	p.calendar = when.Calendar{Today: when.Midnight(p.sent), DayFirst: p.dayFirst(t.reader.DateOrder)}
 	p.survey()
@@ -133,6 +139,8 @@ func (p *page) dayFirst(order sdk.DateOrder) bool {
 	return p.language.DayFirst || votes > 0 || votes == 0 && order == sdk.DayFirst
 }
 
+func (p *page) subject() *sentence { return &p.sentences[0] }
+
 // survey notes what holds for the message as a whole.
 func (p *page) survey() {
 	for i := range p.sentences {
@@ -141,10 +149,10 @@ func (p *page) survey() {
 			p.cues |= s.cues
 		}
 		p.dated = p.dated || s.has(when.Dates)
-		if s.cues&(lang.Clerical|lang.Parcel) != 0 {
+		if s.cues.Has(lang.Clerical | lang.Parcel) {
 			p.clerical++
 		}
-		if s.cues&lang.Sale != 0 {
+		if s.cues.Has(lang.Sale) {
 			p.selling++
 		}
 		for _, m := range s.mentions {
@@ -153,7 +161,10 @@ func (p *page) survey() {
 			}
 			date := p.calendar.Date(m.Days[0])
 			if weekday := when.Weekday(date.Time); !date.Before(p.calendar.Today) && p.named[weekday].IsZero() && (m.Days[0].Day != 0 || m.Days[0].Weekday != 0) {
-				p.named[weekday] = date.Time
+				p.named[weekday] = namedDay{date.Time, i}
+				if m.Days[0].Weekday != 0 {
+					p.named[weekday].from = 0
+				}
 			}
 		}
 	}
@@ -162,11 +173,11 @@ func (p *page) survey() {
 // read returns the events of the page, each as a finished draft. The subject's
 // date does not count in a reply, which only repeats it.
 func (p *page) read() []*draft {
-	if p.sentences[0].cues&lang.AutoReply != 0 {
+	if p.subject().cues.Has(lang.AutoReply) {
 		return nil
 	}
 	drafts := p.finish(p.gather(1, len(p.sentences)))
-	if len(drafts) == 0 && !p.replying && len(p.sentences[0].mentions) > 0 {
+	if len(drafts) == 0 && !p.replying && len(p.subject().mentions) > 0 {
 		drafts = p.finish(p.gather(0, 1))
 	}
 	if len(drafts) == 0 {
@@ -178,16 +189,13 @@ func (p *page) read() []*draft {
 // gather drafts the days in a run of sentences that may be those of events.
 func (p *page) gather(from, to int) []*draft {
 	var drafts []*draft
-	weekUntil := 0
+	if week := p.subject().find(when.Week); week != nil {
+		p.calendar.Week = p.calendar.WeekOf(*week)
+	}
 	for at := from; at < to; at++ {
 		s := &p.sentences[at]
-		if week := p.sentences[0].find(when.Week); at == 1 && week != nil {
-			p.calendar.Week, weekUntil = p.calendar.WeekOf(*week), len(p.sentences)
-		}
-		if week := s.find(when.Week); week != nil && (!s.prose || s.introduces()) && s.cues&lang.Past == 0 {
-			p.calendar.Week, weekUntil = p.calendar.WeekOf(*week), len(p.sentences)
-		} else if at >= weekUntil {
-			p.calendar.Week = time.Time{}
+		if week := s.find(when.Week); week != nil && (!s.prose || s.introduces()) && !s.cues.Has(lang.Past) {
+			p.calendar.Week = p.calendar.WeekOf(*week)
 		}
 		if s.taken || !s.has(when.Dates) {
 			continue
@@ -228,9 +236,9 @@ func (p *page) finish(drafts []*draft) []*draft {
 		}
 		d.complete(before, !slices.ContainsFunc(dated, func(other *draft) bool { return !other.date.Equal(d.date.Time) }))
 	}
-	timed := slices.ContainsFunc(drafts, func(d *draft) bool { return d.clock != nil })
+	among := company{len(drafts), slices.ContainsFunc(drafts, func(d *draft) bool { return d.clock != nil })}
 	for _, d := range drafts {
-		d.judge(len(drafts), timed)
+		d.judge(among)
 	}
 	sweep()
 	drafts = merge(drafts)

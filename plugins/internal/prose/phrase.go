@@ -125,24 +125,31 @@ func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
 		if t.Kind != lang.Word {
 			continue
 		}
-		if t.Case != lang.Lower && from+i > 0 && !p.language.Compounds {
+		if t.Case != lang.Lower && (from+i > 0 || phrase.At(1).Case != lang.Lower) && !p.language.Compounds {
 			capitals++
 		}
-		if !t.Is(lang.Generic|lang.Function) && slices.ContainsFunc(p.sentences[0].tokens, func(u lang.Token) bool { return u.Word == t.Word }) {
+		if !t.Is(lang.Generic|lang.Function) && slices.ContainsFunc(p.subject().tokens, func(u lang.Token) bool { return u.Word == t.Word }) {
 			shared++
 		}
 	}
 	head := phrase[len(phrase)-1]
 	switch {
 	case !phrase.Has(lang.Occasion):
-		if isPlace(phrase) && !ts.At(to).Is(lang.Future) || phrase.Has(lang.Person) || ts.At(lead).Is(lang.At) && !ts.At(lead-1).Is(lang.Announce) {
+		enrolled := ts.At(lead-1).Is(lang.Announce) || anchor == len(ts) && ts.At(lead).Word == "in" && capitals > 1 // "a place in Clay Basics"
+		if isPlace(phrase) && !ts.At(to).Is(lang.Future) || phrase.Has(lang.Person) || ts.At(lead).Is(lang.At) && !enrolled {
 			return 0
+		}
+		if opensClause := ts.At(lead).Kind == lang.Punct || ts.At(lead).Is(lang.Clause|lang.And); opensClause && ts.At(to).Is(lang.Verb) && anchor < len(ts) && to < anchor {
+			score += 3 // what the sentence is about
+		}
+		if enrolled {
+			score++
 		}
 	case head.Is(lang.Venue) && !head.Is(lang.Occasion) && ts.At(lead).Is(lang.At|lang.Joins) && !phrase[0].Is(lang.Occasion):
 		return 0
 	case head.Is(lang.Venue) && !head.Is(lang.Occasion), ts.At(lead).Is(lang.At) && !ts.At(lead-1).Is(lang.Announce) && head.Is(lang.Venue):
 		score++
-	case p.telling(phrase):
+	case p.telling(phrase), p.telling(p.doer(ts, from, to)):
 		score += 5
 	case p.rankOf(phrase) > unnamed:
 		score += 3

@@ -151,7 +151,7 @@ func (p *page) placeIn(s *sentence, from, to int, title string) string {
 		switch {
 		case text == "" || s.prose && (part.Has(lang.Verb|lang.Pronoun) || !c.set && !isAddress(part) && !ts.At(c.from-2).Is(lang.Dated)):
 		case title != "" && strings.Contains(lang.Fold(title), lang.Fold(text)) && !s.prose:
-		case s.column(c.from)&lang.LabelWhere != 0, isPlace(part), travel && !s.prose:
+		case s.column(c.from).Has(lang.LabelWhere), isPlace(part), travel && !s.prose:
 			if n := c.from - 2; len(parts) == 0 && isAddress(part) && n >= from && ts[n+1].Word == "," && from == 0 && !s.prose && !ts[:n+1].Has(lang.Dated) {
 				text = p.place(ts[s.value:c.to])
 			}
@@ -181,14 +181,14 @@ func (p *page) place(ts lang.Tokens) string {
 // destination returns the place in "our trip to the Science Museum".
 func (p *page) destination(ts lang.Tokens) string {
 	for i := 1; i < len(ts); i++ {
-		if !ts[i].Is(lang.Joins) || i > 1 && !ts[i-1].Is(lang.Occasion|lang.Verb) || ts[i].Word == "for" || ts[i].Word == "with" {
+		if !ts[i].Is(lang.Joins) || i > 1 && !ts[i-1].Is(lang.Occasion|lang.Verb) && (ts[i].Word != "to" || !ts.At(i+1).Is(lang.Article)) || ts[i].Word == "for" || ts[i].Word == "with" {
 			continue
 		}
 		from := i + 1
 		if ts.At(from).Is(lang.Article) {
 			from++
 		}
-		if to := p.phraseEnd(ts, from); to > from && isPlace(ts[from:to]) {
+		if to := p.phraseEnd(ts, from); to > from && (isPlace(ts[from:to]) || ts[i-1].Is(lang.Move) && ts[from].Case != lang.Lower) {
 			return p.place(ts[from:p.placeEnd(ts, to)])
 		}
 	}

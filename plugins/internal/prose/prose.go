@@ -82,11 +82,11 @@ func Read(mail sdk.Mail, reader Reader) (events []sdk.Event, warnings []string) 
 func (p *page) undated() string {
 	for _, s := range p.sentences[1:] {
 		const excuses = paperwork | lang.Past | lang.Routine | lang.Condition
-		if s.routine || s.cues&excuses != 0 || s.has(when.Dates) || s.has(when.Repeat) {
+		if s.routine || s.cues.Has(excuses) || s.has(when.Dates) || s.has(when.Repeat) {
 			continue
 		}
-		timed, about := s.has(when.Times), (s.cues|p.sentences[0].cues)&lang.Occasion != 0
-		if about && (timed && s.cues&(lang.Announce|lang.Begin|lang.Occasion) != 0 || s.has(when.Week) && s.cues&lang.Announce != 0 || s.label == lang.LabelWhen && s.value < len(s.tokens) && !p.dated) {
+		timed, about := s.has(when.Times), (s.cues | p.subject().cues).Has(lang.Occasion)
+		if about && (timed && s.cues.Has(lang.Announce|lang.Begin|lang.Occasion) || s.has(when.Week) && s.cues.Has(lang.Announce) || s.label == lang.LabelWhen && s.value < len(s.tokens) && !p.dated) {
 			return p.spell(s.tokens)
 		}
 	}
@@ -149,8 +149,8 @@ func Outdoor(title, location, context string) bool {
 				cues |= ts[i].Cues
 			}
 		}
-		if cues&(lang.Indoor|lang.Outdoor) != 0 {
-			return cues&lang.Indoor == 0
+		if cues.Has(lang.Indoor | lang.Outdoor) {
+			return !cues.Has(lang.Indoor)
 		}
 	}
 	return false

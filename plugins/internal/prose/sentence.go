@@ -192,6 +192,9 @@ func (s *sentence) study() {
 		if t.Is(lang.Occasion) && (t.Case == lang.Lower || i == 0) && usedAsVerb(ts, i) {
 			t.Cues = t.Cues&^lang.Occasion | lang.Verb
 		}
+		if t.Is(lang.Cancel|lang.Delay) && ts.Between(i-2, i).Has(lang.Deny) && !ts.Between(i-2, i).Has(lang.Cancel) && !t.Is(lang.Deny) && t.Is(lang.Verb) {
+			t.Cues &^= lang.Cancel | lang.Delay | lang.Move // "not cancelled"
+		}
 		if t.Is(lang.None) && s.has(when.Dates) && negates(ts, i) {
 			t.Cues |= lang.Cancel
 		}
@@ -214,18 +217,21 @@ func (s *sentence) study() {
 		}
 		s.prose = s.prose || small > 2 && !ts[0].Is(lang.Dated) || ts[0].Is(lang.Verb) && ts.At(1).Case == lang.Lower && ts.At(1).Is(lang.Function)
 	}
-	s.routine = s.cues&lang.Hours != 0 || s.line.Footer || slices.ContainsFunc(s.mentions, func(m when.Mention) bool {
+	s.routine = s.cues.Has(lang.Hours) || s.line.Footer || slices.ContainsFunc(s.mentions, func(m when.Mention) bool {
 		return m.Kind == when.Dates && m.Ranged && m.Days[0].Bare() && m.Days[0].Which == when.Any && (!s.prose || s.has(when.Times))
 	})
 	if !s.first {
 		return
 	}
+	if s.line.Pinned {
+		s.label = lang.LabelWhere
+	}
 	n, label := 0, lang.Label
-	for ; n < len(ts) && ts[n].Cues&label != 0 && (n == 0 || ts[n].Gap != lang.Wide); n++ {
+	for ; n < len(ts) && ts[n].Cues.Has(label) && (n == 0 || ts[n].Gap != lang.Wide); n++ {
 		label &= ts[n].Cues
 	}
 	s.value = n
-	for s.value < len(ts) && (ts[s.value].Word == ":" || ts[s.value].Word == "." || ts[s.value].Word == "|" || ts[s.value].Word == "-" || ts[s.value].Word == "*" || ts[s.value].Word == "?") {
+	for s.value < len(ts) && ts[s.value].OneOf(":.|-*?") {
 		s.value++
 	}
 	if n > 0 && (s.value > n && (ts[n].Word != "-" || ts[n].Gap != lang.Joined) || ts.At(n).Gap == lang.Wide && !ts[0].Is(lang.Venue|lang.Occasion)) {
@@ -309,7 +315,7 @@ func (s *sentence) heads() []lang.Cue {
 		}
 		heads[len(heads)-1] |= t.Cues & (lang.Label | lang.Aside | lang.End | lang.Arrive)
 	}
-	if !slices.ContainsFunc(heads, func(c lang.Cue) bool { return c&lang.LabelWhen != 0 }) {
+	if !slices.ContainsFunc(heads, func(c lang.Cue) bool { return c.Has(lang.LabelWhen) }) {
 		return nil
 	}
 	s.taken, s.label, s.value = true, 0, 0
@@ -352,6 +358,9 @@ func (s *sentence) only() bool {
 func (s *sentence) whole() bool {
 	return s.first && s.tokens[len(s.tokens)-1].End == s.line.Tokens[len(s.line.Tokens)-1].End
 }
+
+// asks reports whether s is a question.
+func (s *sentence) asks() bool { return s.tokens.At(len(s.tokens)-1).Word == "?" }
 
 // introduces reports whether s ends in a colon.
 func (s *sentence) introduces() bool { return s.tokens.At(len(s.tokens)-1).Word == ":" }

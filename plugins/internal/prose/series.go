@@ -31,8 +31,8 @@ func (p *page) joinSeries(drafts []*draft) {
 		var near []*draft
 		for _, d := range drafts[next:min(next+2*reach, len(drafts))] {
 			other := d.sentence()
-			if !d.dropped && d.series == nil && d.words != nil && d.at > 0 && !d.date.IsZero() && d.at <= at+reach/2 && d.lead&(lang.Deadline|lang.Clerical) == 0 &&
-				(d.at == at || !other.line.Bullet && other.repeat() == nil || other.label != 0) && other.paragraph-s.paragraph <= 1 && (s.paragraph <= other.paragraph || d.lead&lang.Begin != 0) {
+			if !d.dropped && d.series == nil && d.words != nil && d.at > 0 && !d.date.IsZero() && d.at <= at+reach/2 && !d.lead.Has(lang.Deadline|lang.Clerical) &&
+				(d.at == at || !other.line.Bullet && other.repeat() == nil || other.label != 0) && other.paragraph-s.paragraph <= 1 && (s.paragraph <= other.paragraph || d.lead.Has(lang.Begin)) {
 				near = append(near, d)
 			}
 		}
@@ -56,17 +56,17 @@ func (s *sentence) repeat() *when.Mention {
 
 func (p *page) beginSeries(at int, repeat *when.Mention, near []*draft) {
 	opens := func(d *draft) bool {
-		if d.lead&(lang.Except|lang.End|lang.Cancel) != 0 || repeat.Weak && (d.at != at || d.lead&lang.Begin == 0 && d.last.IsZero() && d.sentence().find(when.Length) == nil) {
+		if d.lead.Has(lang.Except|lang.End|lang.Cancel) || repeat.Weak && (d.at != at || !d.lead.Has(lang.Begin) && d.last.IsZero() && d.sentence().find(when.Length) == nil) {
 			return false
 		}
-		begins := d.lead&lang.Begin != 0 || d.sentence().tokens.Between(d.from, d.words.From).Has(lang.Begin) && repeat.Rule.Falls(d.date.Time)
+		begins := d.lead.Has(lang.Begin) || d.sentence().tokens.Between(d.from, d.words.From).Has(lang.Begin) && repeat.Rule.Falls(d.date.Time)
 		return begins && (d.at == at || repeat.Rule.Falls(d.date.Time)) || d.last.Sub(d.date.Time) > 7*oneDay || d.at == at && len(near) == 1 && repeat.Rule.Falls(d.date.Time)
 	}
 	s := &p.sentences[at]
 	first := slices.IndexFunc(near, opens)
 	fromNow := first < 0
 	if fromNow {
-		if first = slices.IndexFunc(near, func(d *draft) bool { return d.at == at && d.lead&lang.End != 0 }); first < 0 || repeat.Weak {
+		if first = slices.IndexFunc(near, func(d *draft) bool { return d.at == at && d.lead.Has(lang.End) }); first < 0 || repeat.Weak {
 			return
 		}
 	}
@@ -79,11 +79,11 @@ func (p *page) beginSeries(at int, repeat *when.Mention, near []*draft) {
 	excepting := false
 	for _, other := range near {
 		cues := other.sentence().tokens.Between(other.from, other.to).Cues()
-		switch excepting = cues&(lang.Except|lang.Cancel) != 0 && other != d || excepting && glue(other.sentence().tokens.Between(other.from, other.words.From)) && other.from > 0; {
+		switch excepting = cues.Has(lang.Except|lang.Cancel) && other != d || excepting && glue(other.sentence().tokens.Between(other.from, other.words.From)) && other.from > 0; {
 		case other == d || other.date.Before(d.date.Time):
 		case excepting:
 			d.series.skip(other)
-		case other.sentence().tokens.Between(other.from, other.words.From).Has(lang.End) && d.series.until.IsZero(), other.at == d.at && other.lead&lang.Joins != 0 && d.series.until.IsZero():
+		case other.sentence().tokens.Between(other.from, other.words.From).Has(lang.End) && d.series.until.IsZero(), other.at == d.at && other.lead.Has(lang.Joins) && d.series.until.IsZero():
 			d.series.until, other.dropped = other.date.Time, true
 			if d.clock == nil {
 				d.clock = other.clock
@@ -135,14 +135,14 @@ func (p *page) undatedSeries() []*draft {
 	for at := 1; at < len(p.sentences) && len(drafts) < reach; at++ {
 		s := &p.sentences[at]
 		repeat := s.repeat()
-		if repeat == nil || repeat.Weak || !s.has(when.Times) || s.cues&(lang.Routine|lang.Past) != 0 || s.has(when.Dates) {
+		if repeat == nil || repeat.Weak || !s.has(when.Times) || s.cues.Has(lang.Routine|lang.Past) || s.has(when.Dates) {
 			continue
 		}
 		d := &draft{page: p, at: at, to: len(s.tokens), words: repeat, part: repeat.Part, cues: s.cues, evidence: s.span(), series: &series{rule: repeat.Rule}}
 		d.date = when.Date{Time: repeat.Rule.First(p.calendar.Today.Add(oneDay)), Doubt: "The mail does not say when the series begins."}
 		d.readClocks(s, 0, d.to)
 		d.series.measure(s)
-		if d.ownTitle().rank >= named && (p.sentences[0].cues&lang.Occasion != 0 || s.cues&lang.Announce != 0) {
+		if d.ownTitle().rank >= named && (p.subject().cues.Has(lang.Occasion) || s.cues.Has(lang.Announce)) {
 			drafts = append(drafts, d)
 		}
 	}

@@ -91,7 +91,7 @@ func cells(ts lang.Tokens, from, to int) []cell {
 	for i := from; i <= to; i++ {
 		t := ts[:to].At(i)
 		hard := hardBreak(ts, i)
-		mark := t.Is(lang.Dated) || t.Kind == lang.Link || t.Kind == lang.Symbol || t.Kind == lang.Punct && (hard || strings.Contains(",;()[]<>!?*", t.Word))
+		mark := i == to || t.Is(lang.Dated) || t.Kind == lang.Link || t.Kind == lang.Symbol || t.Kind == lang.Punct && hard || t.OneOf(",;()[]<>!?*")
 		if !mark && !hard {
 			continue
 		}
@@ -101,9 +101,10 @@ func cells(ts lang.Tokens, from, to int) []cell {
 		if start = i; mark {
 			start++
 		}
-		if t.Word == "(" {
+		switch t.Word {
+		case "(":
 			depth++
-		} else if t.Word == ")" {
+		case ")":
 			depth = max(depth-1, 0)
 		}
 	}
@@ -146,24 +147,24 @@ func (p *page) rankOf(ts lang.Tokens) rank {
 
 // cellTitle takes a name from a line that is laid out in parts, such as "Feb 4 – Book Fair, Gym".
 func (p *page) cellTitle(s *sentence, from, to int) name {
-	if s.label&(lang.LabelWhere|lang.LabelOther) != 0 && s.columns == nil {
+	if s.label.Has(lang.LabelWhere|lang.LabelOther) && s.columns == nil {
 		return name{}
 	}
 	var best name
-	company := 0
+	withEnd := 0
 	for n, c := range cells(s.tokens, max(from, s.value), max(to, s.value)) {
 		ts := s.tokens[c.from:c.to]
 		if at := p.placeStart(ts); at > 0 {
 			ts = ts[:at]
-		} else if at == 0 && s.column(c.from)&lang.LabelWhat == 0 && ts[0].Word != "@" {
+		} else if at == 0 && !s.column(c.from).Has(lang.LabelWhat) && ts[0].Word != "@" {
 			continue
 		}
 		versus := ts[0].Word == "vs" || ts[0].Word == "v" || ts[0].Word == "@"
 		if ts[0].Is(lang.Joins) && ts[0].Case == lang.Lower && !versus && !ts.Has(lang.Occasion) {
-			company = c.to // "with Dr. Oh, MD"
+			withEnd = c.to // "with Dr. Oh, MD"
 			continue
 		}
-		if company > 0 && company == c.from-1 && s.tokens[company].Word == "," && !ts.Has(lang.Occasion) {
+		if withEnd > 0 && withEnd == c.from-1 && s.tokens[withEnd].Word == "," && !ts.Has(lang.Occasion) {
 			continue
 		}
 		if !versus {
@@ -174,11 +175,11 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 			return t.Is(lang.Pronoun|lang.Future) && (t.Case == lang.Lower || t.Start == ts[0].Start)
 		})
 		if len(ts) == 0 || c.aside && n > 0 || sentenceLike || ts.Words() > maxTitleWords+2 || ts[0].Is(lang.Greeting) || s.prose && (!c.set || n > 1) ||
-			column&(lang.LabelWhere|lang.LabelOther) != 0 || isPlace(ts) && column&lang.LabelWhat == 0 && !versus || ts[0].Is(lang.Aside) && !ts.Has(lang.Occasion) {
+			column.Has(lang.LabelWhere|lang.LabelOther) || isPlace(ts) && !column.Has(lang.LabelWhat) && !versus || ts[0].Is(lang.Aside) && !ts.Has(lang.Occasion) {
 			continue
 		}
 		title := name{text: p.title(ts), cues: ts.Cues(), rank: p.rankOf(ts)}
-		if versus || column&lang.LabelWhat != 0 && title.rank > unnamed {
+		if versus || column.Has(lang.LabelWhat) && title.rank > unnamed {
 			title.rank = named
 		}
 		if dated := s.tokens.Between(c.from-2, c.to+2).Has(lang.Dated); title.rank < named && (s.label == lang.LabelWhen || s.prose && !dated) {
@@ -205,7 +206,7 @@ func (p *page) labelTitle(s *sentence) name {
 
 // subjectTitle takes a name from the subject or the top heading. Unless any will do, it must name a kind of event.
 func (p *page) subjectTitle(anyWillDo bool) name {
-	s := &p.sentences[0]
+	s := p.subject()
 	var best name
 	for _, c := range cells(s.tokens, 0, len(s.tokens)) {
 		ts := s.tokens[c.from:c.to]

@@ -3,6 +3,9 @@ package lang
 // A Cue is a set of things that a word or phrase suggests.
 type Cue uint64
 
+// Has reports whether c has any of the cues.
+func (c Cue) Has(cues Cue) bool { return c&cues != 0 }
+
 // Cues for the words that hold a sentence together.
 const (
 	Article  Cue = 1 << iota // the, our, this

@@ -36,6 +36,7 @@ func english() Table {
 				may =month:5 DAY <ordinal>? $ <year>?
 				MONTH the? ORDINAL $ <year>?
 				the? DAY <ordinal>? of? MONTH <year>?
+				the? DAY <ordinal> day of MONTH <year>?
 				the? DAY <ordinal>? of? may =month:5 !be|have|not <year>?
 				the? ORDINAL day? of MONTH <year>?
 				the? NTH WEEKDAY of|in MONTH <year>?
@@ -79,7 +80,7 @@ func english() Table {
 				HHMM hrs|hours
 				<hour>|<digital> ~a =meridiem:1 =weak
 				<hour>|<digital> ~p =meridiem:2
-				HOUR|<spelt> o'clock|oclock MERIDIEM?
+				HOUR|<spelt>|<digital> o'clock|oclock MERIDIEM?
 				<twelve>? noon|midday =hour:12 =meridiem:2
 				<twelve>? midnight =hour:12 =meridiem:1
 				half past HOUR|<spelt> =minute:30 MERIDIEM?

@@ -29,7 +29,7 @@ func englishNouns() []Words {
 			sleepovers chat huddle onboarding retirement farewell send-off roundtable masterclass bootcamp intensive seder iftar shabbat
 			caroling carols fireworks bonfire sale_day jab jabs booster shots filling extraction mammogram colonoscopy infusion
 			grooming pedicure manicure facial appraisal closing estimate_visit photoshoot shoot ceilidh recitals meal outing
-			babysitting shift fundraising conferences cruise voyage drill unveiling dedication confirmation_class communion close_early closing_early closes_early no_classes visiting_hours calling_hours admission meet_vs away_meet home_meet late_start delayed_opening minimum_day in-service inset services group stay sleep_over tee_time sailing jury_duty jury_service`},
+			babysitting shift fundraising conferences cruise voyage drill unveiling dedication confirmation_class communion close_early closing_early closes_early no_classes visiting_hours calling_hours admission meet_vs away_meet home_meet late_start delayed_opening minimum_day in-service inset services group stay sleep_over tee_time sailing jury_duty jury_service tea babysit moving_day term_ends term_starts term_begins prize_giving school_starts school_resumes classes_resume`},
 		{Venue, `room rm hall gym gymnasium auditorium cafeteria library center centre park field pool school church chapel
 			temple synagogue mosque cathedral theater theatre studio office building bldg lounge atrium lobby campus
 			stadium arena rink court playground garden museum gallery zoo farm orchard beach lake hotel inn restaurant cafe
@@ -38,7 +38,7 @@ func englishNouns() []Words {
 			blacktop plaza square complex commons ballroom boardroom lodge branch house college university academy salon
 			trailhead marina pier shelter sanctuary venue mpr canteen online parking_lot car_park our_place my_place ours fields gardens courts rooms grounds studios offices lanes home funeral_home`},
 		{Street, `street st road rd avenue ave lane ln drive boulevard blvd way parkway pkwy court ct close crescent terrace
-			place highway hwy circle square hill row trail grove gardens mews parade esplanade`},
+			place highway hwy circle square hill row trail grove gardens mews parade esplanade sq pl dr blvd ter`},
 		{Numbered, `room rm grade year age aged size page pp chapter unit suite ste apt level week wk gate seat platform row
 			number ext version volume vol issue step item bus route box field court pitch lane table section policy track
 			cabin floor score scored won lost beat rated rating flight train order part act psalm verse ratio ages`},
@@ -50,7 +50,7 @@ func englishNouns() []Words {
 			what's key invitation invite confirmation confirmed re fw fwd subject time looking further next new
 			friendly quick question hello summary agenda program programme following follows below things change
 			term fall autumn spring summer winter day morning afternoon evening night today year attention urgent fyi
-			appointment appt visit session booking reservation thing one everything plan free party_of table_for e-ticket eticket ticket tickets itinerary need`},
+			appointment appt visit session booking reservation thing one everything plan free party_of table_for e-ticket eticket ticket tickets itinerary need issue arrangements`},
 		{Evening, `dinner supper drinks night evening tonight party concert gala dance disco movie film show pub bar trivia quiz
 			karaoke gig banquet recital performance pizza beer wine cocktail bbq barbecue poker theatre theater table club`},
 		{Morning, `breakfast brunch coffee morning drop-off sunrise bus school assembly appointment standup run hike dentist golf tee_time`},
@@ -87,10 +87,10 @@ func englishSignals() []Words {
 			reminder don't_forget signed_up all_set happening is_back open_to`},
 		{Past, `was were had did went came held_on took won ago met saw got_back thanks_for thank_you_for thanks_to thank_you_to
 			congratulations wrote said left enjoyed good_to great_to lovely_to nice_to missed since was_great`},
-		{Future, "will we'll i'll you'll it'll they'll he'll she'll going_to let's upcoming is are am be has have"},
+		{Future, `will we'll i'll you'll it'll they'll he'll she'll going_to let's upcoming is are am be has have we've i've you've`},
 		{Deadline, `due deadline rsvp r.s.v.p no_later_than closes close_on respond reply cutoff cut-off last_day_to last_chance
-			cancel_by cancel_before free_cancellation submit let_me_know_by let_us_know_by registration_opens on_sale close_of_play close_of_business end_of_day eod cob`},
-		{Latest, "by before"},
+			cancel_by cancel_before free_cancellation submit let_me_know_by let_us_know_by registration_opens on_sale close_of_play close_of_business end_of_day eod cob last_date final_date closing_date`},
+		{Latest, "by before after"},
 		{Clerical, `invoice statement billing billed payment paid charged charge receipt expires expire expired expiry expiration
 			renews renew renewal valid effective as_of issued purchased ordered posted updated revised printed generated
 			dob born date_of_birth password new_sign-in login logged verification subscription autopay balance transaction refund

@@ -116,7 +116,7 @@ func german() Table {
 			{Past, "war waren hatte hatten fand danke_für dank_für gewesen schrieb"},
 			{Future, "wird werden findet ist sind"},
 			{Deadline, "spätestens anmeldeschluss frist fällig rückmeldung abgeben abgabe bescheid anmeldung_bis anmeldungen_bis zusagen"},
-			{Latest, "bis zum vor"},
+			{Latest, "bis vor"},
 			{Clerical, "rechnung zahlung abgebucht betrag gültig kontoauszug passwort bestellung bestelldatum rechnungsdatum geboren lastschrift verlängert überweisen"},
 			{Parcel, "paket sendung lieferung zugestellt versandt zustellung geliefert"},
 			{Sale, "rabatt gutschein angebot angebote sale sparen reduziert gutscheincode versandkostenfrei"},

@@ -89,7 +89,7 @@ func spanish() Table {
 			{And, "y e"},
 			{Or, "o u"},
 			{Clause, "pero que si porque cuando aunque así"},
-			{Filler, "no también ya muy favor gracias próximo próxima finalmente día lamentablemente"},
+			{Filler, `no también ya muy favor gracias próximo próxima finalmente día lamentablemente final oye`},
 			{At, "en"},
 			{Joins, "de del con para contra al"},
 			{Until | End, "hasta"},
@@ -100,7 +100,7 @@ func spanish() Table {
 				charla conferencia asamblea junta entrevista comida cena almuerzo desayuno merienda café excursión viaje visita salida
 				carrera jornada vacaciones exposición mercadillo feria carnaval misa boda cumpleaños cumple bautizo comunión consulta
 				revisión examen vacunación sesión tutoría vuelo tren reserva graduación función actuación obra barbacoa campamento
-				puertas_abiertas festivo no_lectivo cerrado limpieza análisis ceremonia presentación cine no_hay_clase no_habrá_clase`},
+				puertas_abiertas festivo no_lectivo cerrado limpieza análisis ceremonia presentación cine no_hay_clase no_habrá_clase cenar comer desayunar`},
 			{Venue, `sala salón aula gimnasio colegio escuela instituto iglesia parroquia centro parque patio jardín clínica hospital
 				piscina estación aeropuerto restaurante bar cafetería hotel teatro museo biblioteca comedor polideportivo pabellón
 				campo casa oficina auditorio granja ayuntamiento`},

@@ -55,6 +55,11 @@ const (
 // Is reports whether t has any of the cues.
 func (t Token) Is(cues Cue) bool { return t.Cues&cues != 0 }
 
+// OneOf reports whether t is one of the marks of punctuation.
+func (t Token) OneOf(marks string) bool {
+	return t.Kind == Punct && t.Word != "" && strings.Contains(marks, t.Word)
+}
+
 // Tokens is a run of tokens.
 type Tokens []Token
 
@@ -182,7 +187,7 @@ func scanWord(t *Token, text string) {
 
 // elided reports whether word is a French one that has lost its vowel, as in l'école.
 func elided(word string) bool {
-	return len(word) == 1 && strings.Contains("cdjlmnstCDJLMNST", word) || word == "qu" || word == "jusqu"
+	return len(word) == 1 && strings.ContainsAny(word, "cdjlmnstCDJLMNST") || word == "qu" || word == "jusqu"
 }
 
 func mark(r rune, text string) (Kind, string) {

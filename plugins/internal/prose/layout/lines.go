@@ -18,6 +18,8 @@ type Line struct {
 	Opens   bool
 	Bullet  bool
 	Heading bool
+	// Pinned marks a line that begins with a map pin, and so names a place.
+	Pinned bool
 	// Footer marks what follows a signature's "-- ".
 	Footer bool
 
@@ -61,8 +63,8 @@ func (l *Line) strip(tokens lang.Tokens) {
 		(mark.Word == ")" || mark.Word == "." && ts.At(2).Gap == lang.Wide) {
 		n, l.Bullet = 2, true
 	}
-	for ; n < len(ts) && (ts[n].Kind == lang.Symbol || ts[n].Kind == lang.Punct && strings.Contains("-*|#=_~+>→.", ts[n].Word)); n++ {
-		switch {
+	for ; n < len(ts) && (ts[n].Kind == lang.Symbol || ts[n].OneOf("-*|#=_~+>→.")); n++ {
+		switch l.Pinned = l.Pinned || ts[n].Word == "📍"; {
 		case ts[n].Word == "#":
 			l.Heading = true
 		case n == 0 && ts.At(1).Gap != lang.Joined:

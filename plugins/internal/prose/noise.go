@@ -1,0 +1,121 @@
+package prose
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+)
+
+// paperwork is what gives a date that is no event's.
+const paperwork = lang.Deadline | lang.Clerical | lang.Parcel | lang.Sale | lang.Absence
+
+// noise reports whether d's own sentence shows that its date is not that of a coming event.
+func (d *draft) noise() bool {
+	p, s := d.page, d.sentence()
+	switch {
+	case d.date.IsZero():
+		if d.words != nil && !d.words.Weak && !s.cues.Has(paperwork) {
+			words := p.spell(s.tokens.Between(d.words.From, d.words.To))
+			p.warnings = append(p.warnings, fmt.Sprintf("%q is not a day of the calendar, so no event was made of it", words))
+		}
+		return true
+	case d.series != nil:
+		return false
+	case cmp.Or(d.last, d.date.Time).Before(p.calendar.Today):
+		return true
+	case d.words == nil:
+		routine := s.cues.Has(lang.Routine) && (d.title.rank < named || d.clock == nil)
+		return routine || s.cues.Has(lang.Clerical) && !s.cues.Has(lang.Occasion)
+	}
+	return d.recalled() || d.habitual() || d.hypothetical() || d.denied() || d.incidental() || d.paperwork()
+}
+
+// recalled reports whether a day that could be either way is told in the past tense.
+func (d *draft) recalled() bool {
+	past := d.sentence().prose && d.cues.Has(lang.Past) && !d.cues.Has(lang.Future|lang.Announce|lang.Cancel|lang.Propose|lang.Move)
+	return past && (d.bare || d.date.Equal(d.page.calendar.Today))
+}
+
+// habitual reports whether d is opening hours or a daily routine.
+func (d *draft) habitual() bool {
+	s := d.sentence()
+	if !d.bare {
+		return s.routine && d.title.rank < named
+	}
+	terse := d.clock != nil && d.clock.Weak && !s.prose && s.label == 0 && !s.cues.Has(lang.Occasion) // "Tue & Thu 10-2"
+	return s.routine || d.cues.Has(lang.Routine) || terse
+}
+
+// hypothetical reports whether d is a rain date, or otherwise hangs on an "if".
+func (d *draft) hypothetical() bool {
+	s := d.sentence()
+	if !s.tokens[:d.words.From].Has(lang.Condition) {
+		return false
+	}
+	firm := d.clock != nil && d.title.rank >= named && !d.lead.Has(lang.Condition)
+	return s.cues.Has(lang.Move) || d.cues.Has(lang.Condition) && !firm
+}
+
+// denied reports whether d is a day that is ruled out, or that no longer holds.
+func (d *draft) denied() bool {
+	declined := d.cues.Has(lang.Decline) && !d.cues.Has(lang.Cancel)
+	negated := d.sentence().prose && d.lead.Has(lang.Deny) && !d.lead.Has(lang.Occasion|lang.Cancel|lang.Announce|lang.Except)
+	return d.old() || d.former == nil && (declined || negated)
+}
+
+// incidental reports whether d is an absence, a limit such as "nothing after 10pm", or in a field about something else.
+func (d *draft) incidental() bool {
+	s := d.sentence()
+	if d.clock != nil {
+		return d.bare && d.title.rank < named && s.tokens.At(d.clock.From-1).Is(lang.Latest)
+	}
+	away := s.cues.Has(lang.Absence) && !s.cues.Has(lang.Announce) && !d.cues.Has(lang.Cancel)
+	return away || s.label == lang.LabelOther && s.columns == nil
+}
+
+// paperwork reports whether a word such as "due" or "invoice" governs d's date
+// more closely than any word for an event.
+func (d *draft) paperwork() bool {
+	ts := d.sentence().tokens
+	from := d.words.From
+	if d.clock != nil && d.clock.To <= from && from-d.clock.To <= 2 && d.clock.From >= d.from {
+		from = d.clock.From
+	}
+	for n := from - 1; n >= max(from-2, 0) && ts[n].Is(lang.Function); n-- {
+		if ts[n].Is(lang.Latest) {
+			return true
+		}
+	}
+	window := d.clock != nil && d.clock.Ranged
+	for i := from - 1; i >= d.from; i-- {
+		switch t := ts[i]; {
+		case t.Is(lang.Parcel|lang.Sale) && window:
+			return false
+		case t.Is(paperwork):
+			return true
+		case t.Is(lang.Occasion) && !t.Is(lang.Generic), t.Is(lang.Occasion) && d.clock != nil:
+			due := ts.At(d.words.To).Is(lang.Verb) && ts.Between(d.words.To, d.to).Has(lang.Deadline)
+			return d.clock == nil && (due || ts[d.from:i].Has(lang.Sale))
+		}
+	}
+	for _, t := range ts.Between(d.words.To, d.to) {
+		if t.Is(lang.Occasion) || t.Is(lang.Clause) || t.Word == "(" {
+			break
+		}
+		if t.Is(paperwork) && (!t.Is(lang.Parcel) || !window) {
+			return true
+		}
+	}
+	return false
+}
+
+// advert reports whether the message is out to sell something.
+func (p *page) advert() bool {
+	return p.subject().cues.Has(lang.Sale) && p.cues.Has(lang.Sale) || p.selling >= 2 && 5*p.selling >= len(p.sentences)
+}
+
+// businesslike reports whether the message is mostly about an account or an order.
+func (p *page) businesslike() bool {
+	return p.subject().cues.Has(lang.Clerical|lang.Parcel) && p.clerical > 1 || p.clerical > 1 && 4*p.clerical >= len(p.sentences)
+}
