@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // An Error is one or more mistakes in the configuration.
@@ -30,4 +31,24 @@ func (e *Error) Error() string {
 // Mistake makes a diagnostic about a place in the file.
 func Mistake(at hcl.Range, summary string, detail error) *hcl.Diagnostic {
 	return &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: detail.Error(), Subject: &at}
+}
+
+// clarify adds the cure to HCL's complaints about our functions, and leaves out
+// its remark that an expression it has just refused has no value.
+func clarify(diagnostics hcl.Diagnostics) (clearer hcl.Diagnostics) {
+	for i, diagnostic := range diagnostics {
+		if i > 0 && strings.HasSuffix(diagnostic.Detail, "value must be known") {
+			continue
+		}
+		call, _ := diagnostic.Expression.(*hclsyntax.FunctionCallExpr)
+		switch {
+		case strings.Contains(diagnostic.Detail, "but have "+slotType.FriendlyName()):
+			diagnostic.Detail += ` A slot stands for a whole token: write "--date", date(), or match the token with pattern().`
+		case call != nil && (call.Name == "env" || call.Name == "file") &&
+			(diagnostic.Summary == "Function calls not allowed" || diagnostic.Summary == "Call to unknown function"):
+			diagnostic.Detail = call.Name + "() works only in a tool's settings, which keeps secrets out of argv and logs."
+		}
+		clearer = append(clearer, diagnostic)
+	}
+	return clearer
 }

@@ -83,7 +83,7 @@ func Parse(path string, source []byte) (*Config, error) {
 	}
 	d := &decoder{config: config, dir: filepath.Dir(path)}
 	d.file(body)
-	if err := config.Explain(d.diagnostics); err != nil {
+	if err := config.Explain(clarify(d.diagnostics)); err != nil {
 		return nil, err
 	}
 	return config, nil

@@ -33,7 +33,8 @@ const minSecret = 4
 
 // Redact takes the secrets out of text.
 func (s Secrets) Redact(text string) string {
-	for _, secret := range s {
+	// Longest first, as one secret may hold another.
+	for _, secret := range slices.SortedFunc(slices.Values(s), func(a, b string) int { return len(b) - len(a) }) {
 		if len(secret) >= minSecret {
 			text = strings.ReplaceAll(text, secret, "(secret)")
 		}

@@ -97,14 +97,24 @@ func clipAll(lines []string, count, length int) []string {
 // redact catches a tool that repeats a secret by mistake, as error messages
 // do. One that means to leak a secret can always encode it.
 func redact(result *sdk.Result, secrets config.Secrets) {
-	result.Text, result.Stderr = secrets.Redact(result.Text), secrets.Redact(result.Stderr)
+	if len(secrets) == 0 {
+		return
+	}
+	texts := []*string{&result.Text, &result.Stderr}
 	lists := [][]string{result.Warnings, result.Notes}
-	for _, proposal := range result.Proposals {
-		lists = append(lists, proposal.Argv)
+	for i := range result.Proposals {
+		texts, lists = append(texts, &result.Proposals[i].Tool), append(lists, result.Proposals[i].Argv)
+	}
+	for i := range result.Events {
+		e := &result.Events[i]
+		texts = append(texts, &e.Title, &e.Location, &e.Description, &e.URL, &e.Evidence, &e.Review)
 	}
 	for _, list := range lists {
-		for i, text := range list {
-			list[i] = secrets.Redact(text)
+		for i := range list {
+			texts = append(texts, &list[i])
 		}
+	}
+	for _, text := range texts {
+		*text = secrets.Redact(*text)
 	}
 }

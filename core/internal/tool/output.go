@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -18,6 +19,8 @@ const (
 	maxLogLine  = 4 << 10
 	maxLogLines = 1000
 	tailLines   = 12
+	// logLag lets a plugin's last lines arrive, which its result can overtake.
+	logLag = 50 * time.Millisecond
 )
 
 // output drains what a plugin prints, and relays it as bounded, escaped debug lines.
@@ -82,6 +85,10 @@ func readLogEntry(line string) (text string, ok bool) {
 func (o *output) tail() string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if len(o.line) > 0 { // it ended without a newline
+		o.emit(strings.TrimSpace(string(o.line)))
+		o.line = nil
+	}
 	if len(o.first) == 0 {
 		return ""
 	}

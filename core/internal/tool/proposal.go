@@ -81,6 +81,9 @@ func (r *Runner) answer(ctx context.Context, proposer *config.Tool, call sdk.Cal
 		answer.Error = "the call failed"
 		return answer, nil
 	}
+	for _, warning := range result.Warnings {
+		r.Log.Warn(plain.Line(warning), "tool", callee.Name, "trace", call.Trace)
+	}
 	answer.Text = plain.Clip(result.Text, maxAnswer)
 	if result.ExitCode != 0 {
 		answer.Error = fmt.Sprintf("status %d: %s", result.ExitCode, plain.Clip(result.Stderr, maxMessage))

@@ -119,6 +119,9 @@ func (r *Runner) inChamber(ctx context.Context, tool *config.Tool, vetted argv.V
 	began := time.Now()
 	result, err := s.run(ctx, &call)
 	log.Debug("call ended", "took", time.Since(began))
+	if log.IsDebug() {
+		time.Sleep(logLag)
+	}
 	return result, egress.close(), err
 }
 
