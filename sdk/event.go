@@ -5,7 +5,9 @@ import "time"
 // An Event is one entry of a calendar: a single event, a series, or a changed
 // occurrence of a series. Only UID, Title and Start are required.
 type Event struct {
-	// UID names the event, or the series, across mails.
+	// UID names the event, or the series, across mails. In a booking's UID, what
+	// comes before the first hyphen names the reservation: a cancellation with no
+	// Start cancels every leg that shares it.
 	UID string
 	// Sequence, and then Stamp, tell a newer version from an older one.
 	Sequence int

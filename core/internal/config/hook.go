@@ -35,7 +35,7 @@ type Hook struct {
 // Event is what the expressions of an event hook know as `event`.
 type Event struct {
 	Title, Location string
-	// Date and Time are those of the next occurrence, on the event's own clock.
+	// Date and Time are those of the next occurrence, on the user's clock.
 	// Time is empty for an all-day event.
 	Date, Time string
 	DaysAway   int

@@ -1,0 +1,138 @@
+// Package agent takes a mail from the store to the calendar.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/emaildrop/emaildrop/core/internal/config"
+	"github.com/emaildrop/emaildrop/core/internal/ledger"
+	"github.com/emaildrop/emaildrop/core/internal/store"
+	"github.com/emaildrop/emaildrop/core/internal/tool"
+	"github.com/emaildrop/emaildrop/core/internal/trust"
+	"github.com/emaildrop/emaildrop/sdk"
+)
+
+// Tools calls a tool in a chamber, as [tool.Runner] does.
+type Tools interface {
+	Call(context.Context, *config.Tool, sdk.Call, *tool.Budget) (*sdk.Result, error)
+}
+
+// An Agent is safe for concurrent use, also beside other processes on its store.
+type Agent struct {
+	Reader
+	Ledger *ledger.Ledger
+	Log    hclog.Logger
+
+	queued, changed signal
+}
+
+// New returns an agent that keeps its work in ledger's store.
+func New(reader Reader, ledger *ledger.Ledger, log hclog.Logger) *Agent {
+	return &Agent{Reader: reader, Ledger: ledger, Log: log, queued: newSignal(), changed: newSignal()}
+}
+
+// A Report is what came of one mail.
+type Report struct {
+	Outcomes []ledger.Outcome
+	Warnings []string
+}
+
+// Process is the way of one accepted mail, as far as the ledger; [Agent.Deliver]
+// then takes what changed to the calendars. If turn is not nil it is called
+// before anything is recorded, so that mails read at once can count in order.
+func (a *Agent) Process(ctx context.Context, mail store.Mail, turn func()) (Report, error) {
+	raw, err := a.Ledger.Store.Read(ctx).Raw(mail.ID)
+	if err != nil {
+		return Report{}, err
+	}
+
+	// Who sent it is judged here on the host, before a chamber has a say.
+	header := trust.ReadHeader(raw)
+	senders, err := a.Senders(ctx)
+	if err != nil {
+		return Report{}, err
+	}
+	doubt := ""
+	if mail.Way != store.Handed {
+		if senders.Ignored.Match(header.From) {
+			mail.State = store.Ignored
+			return Report{}, a.save(ctx, mail)
+		}
+		doubt = senders.Doubt(header, mail.Way != store.Unvetted)
+	}
+
+	// The mail tools, then the text tools.
+	reading, err := a.Read(ctx, mail.Trace, raw)
+	if turn != nil {
+		turn()
+	}
+	if err != nil {
+		return Report{}, errors.Join(err, a.fail(ctx, mail, err))
+	}
+
+	// New, update, cancellation or duplicate? Sure, or held for review?
+	mail.State, mail.Error, mail.Subject, mail.Warnings = store.Done, "", reading.Mail.Subject, reading.Warnings
+	if mail.Way == store.Handed {
+		mail.Sender = cmp.Or(header.From, reading.claimedSender())
+	}
+	report := Report{Warnings: reading.Warnings}
+	err = a.Ledger.Store.Update(ctx, func(tx store.Tx) (err error) {
+		if report.Outcomes, err = a.Ledger.Record(tx, mail, reading.Events, doubt); err != nil {
+			return err
+		}
+		return errors.Join(tx.SaveMail(mail), tx.SaveText(mail.ID, reading.Mail.Text))
+	})
+	a.changed.raise()
+	return report, err
+}
+
+// claimedSender stands in for a From field, which a bare .ics or an Outlook file lacks.
+func (r Reading) claimedSender() string {
+	sender := r.Mail.From
+	if len(r.Events) > 0 {
+		sender = cmp.Or(sender, r.Events[0].Organizer)
+	}
+	return strings.ToLower(sender)
+}
+
+// Senders returns the senders block together with what the user has said on the page.
+func (a *Agent) Senders(ctx context.Context) (trust.Policy, error) {
+	policy, read := a.Config.Senders, a.Ledger.Store.Read(ctx)
+	trusted, err := read.Senders(store.TrustedSender)
+	if err != nil {
+		return policy, err
+	}
+	ignored, err := read.Senders(store.IgnoredSender)
+	policy.Trusted, policy.Ignored = append(trusted, policy.Trusted...), append(ignored, policy.Ignored...)
+	return policy, err
+}
+
+const maxAttempts = 8
+
+// fail has a mail tried again later, or sets it aside.
+func (a *Agent) fail(ctx context.Context, mail store.Mail, cause error) error {
+	if ctx.Err() != nil {
+		return nil // we were stopped; the mail is not to blame
+	}
+	mail.Attempts++
+	mail.Error, mail.Due = cause.Error(), time.Now().Add(backoff(mail.Attempts))
+	if errors.Is(cause, tool.ErrFailed) || mail.Attempts >= maxAttempts {
+		mail.State = store.Failed
+	}
+	return a.save(ctx, mail)
+}
+
+func (a *Agent) save(ctx context.Context, mail store.Mail) error {
+	return a.Ledger.Store.Update(ctx, func(tx store.Tx) error { return tx.SaveMail(mail) })
+}
+
+// backoff doubles from one second, up to five minutes.
+func backoff(failures int) time.Duration {
+	return min(time.Second<<min(failures-1, 9), 5*time.Minute)
+}

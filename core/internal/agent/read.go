@@ -1,0 +1,104 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/emaildrop/emaildrop/core/internal/config"
+	"github.com/emaildrop/emaildrop/core/internal/tool"
+	"github.com/emaildrop/emaildrop/core/internal/vdir"
+	"github.com/emaildrop/emaildrop/sdk"
+)
+
+// A Reader is the part of the agent that stores nothing.
+type Reader struct {
+	Config *config.Config
+	Tools  Tools
+	// Now gives the time in the user's zone.
+	Now func() time.Time
+}
+
+// A Reading is what the mail and text tools made of a mail.
+type Reading struct {
+	Mail     sdk.Mail
+	Events   []sdk.Event
+	Warnings []string
+}
+
+// Read runs the mail tools and then the text tools. A text tool that fails
+// costs a warning, not the mail.
+func (r Reader) Read(ctx context.Context, trace string, raw []byte) (Reading, error) {
+	var reading Reading
+	var budget tool.Budget
+	for _, hook := range r.Config.On(sdk.HookMail) {
+		result, err := r.call(ctx, hook, config.Event{}, sdk.Call{Trace: trace, Raw: raw}, &budget)
+		if err != nil {
+			return Reading{}, err
+		}
+		reading.add(result)
+	}
+	for _, hook := range r.Config.On(sdk.HookText) {
+		result, err := r.call(ctx, hook, config.Event{}, sdk.Call{Trace: trace, Mail: reading.Mail, Events: reading.Events}, &budget)
+		if err != nil {
+			result = &sdk.Result{Warnings: []string{err.Error()}}
+		}
+		reading.add(result)
+	}
+	return reading, ctx.Err()
+}
+
+func (r *Reading) add(result *sdk.Result) {
+	if r.Mail == (sdk.Mail{}) {
+		r.Mail = result.Mail
+	}
+	r.Events = append(r.Events, result.Events...)
+	r.Warnings = append(r.Warnings, result.Warnings...)
+}
+
+// call runs a hook. One whose `when` is false gives an empty result.
+func (r Reader) call(ctx context.Context, hook *config.Hook, event config.Event, call sdk.Call, budget *tool.Budget) (*sdk.Result, error) {
+	argv, wanted, err := hook.Argv(event)
+	if err != nil || !wanted {
+		return &sdk.Result{}, err
+	}
+	call.Hook, call.Argv = hook.Name, argv
+	return r.Call(ctx, hook.Tool, call, budget)
+}
+
+// Call calls a tool with the user's clock, zone and date order.
+func (r Reader) Call(ctx context.Context, t *config.Tool, call sdk.Call, budget *tool.Budget) (*sdk.Result, error) {
+	call.Now, call.Zone, call.DateOrder = r.Now(), r.Config.Zone.String(), r.Config.DateOrder
+	return r.Tools.Call(ctx, t, call, budget)
+}
+
+// Render returns events as one calendar, made by the first write tool that has
+// no egress and so can do nothing but answer.
+func (r Reader) Render(ctx context.Context, events []sdk.Event) (calendar []byte, warnings []string, _ error) {
+	hooks := r.Config.On(sdk.HookWrite)
+	for len(hooks) > 0 && !hooks[0].Tool.Egress.Empty() {
+		hooks = hooks[1:]
+	}
+	if len(hooks) == 0 {
+		return nil, nil, fmt.Errorf("%s has no write tool without egress to render the calendar", r.Config.Name())
+	}
+	var merger vdir.Merger
+	for series := bySeries(events); len(series) > 0; {
+		batch := series[:batchSize(series)]
+		series = series[len(batch):]
+		result, err := r.call(ctx, hooks[0], config.Event{}, sdk.Call{Trace: tool.NewTrace(), Series: batch}, &tool.Budget{})
+		if err != nil {
+			return nil, nil, err
+		}
+		warnings = append(warnings, result.Warnings...)
+		for _, written := range result.Written {
+			if err = vdir.Check(written.File); err == nil {
+				err = merger.Add(written.File)
+			}
+			if err != nil {
+				return nil, nil, fmt.Errorf("tool %q made a bad file: %w", hooks[0].Tool.Name, err)
+			}
+		}
+	}
+	return merger.Bytes(), warnings, nil
+}

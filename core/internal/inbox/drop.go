@@ -1,0 +1,195 @@
+package inbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/emaildrop/emaildrop/core/internal/plain"
+	"github.com/emaildrop/emaildrop/core/internal/store"
+)
+
+const (
+	// settle is how long a file must stay unchanged to count as whole.
+	settle   = time.Second
+	busyScan = 250 * time.Millisecond
+	idleScan = 10 * time.Second // for file systems that send no events
+	// inFlight bounds the files that each scan has to look after.
+	inFlight = 128
+)
+
+// A Drop is a folder whose files the user hands over. A file stays until its
+// mail has been read, and then moves to done/ or failed/.
+type Drop struct {
+	Dir string
+	// Accept stores a message durably. Mail looks it up again.
+	Accept func(ctx context.Context, source string, raw []byte) (store.Mail, error)
+	Mail   func(ctx context.Context, id int64) (store.Mail, error)
+	Log    hclog.Logger
+
+	files map[string]*dropped
+}
+
+type dropped struct {
+	info   fs.FileInfo
+	since  time.Time // when it was first seen like this
+	taken  bool
+	queued []int64
+	faults []string
+}
+
+// Prepare makes the folder.
+func (d *Drop) Prepare() error {
+	return errors.Join(os.MkdirAll(filepath.Join(d.Dir, "done"), 0o700), os.MkdirAll(filepath.Join(d.Dir, "failed"), 0o700))
+}
+
+// Run watches the folder until ctx ends.
+func (d *Drop) Run(ctx context.Context) {
+	var events <-chan fsnotify.Event
+	var faults <-chan error
+	if watcher, err := fsnotify.NewWatcher(); err == nil {
+		defer watcher.Close()
+		if watcher.Add(d.Dir) == nil {
+			events, faults = watcher.Events, watcher.Errors
+		}
+	}
+	d.files = map[string]*dropped{}
+	for timer, idle := time.NewTimer(0), false; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-faults: // events were lost, which the next scan makes up for
+		case <-events:
+			if idle {
+				idle = false
+				timer.Reset(0)
+			}
+		case <-timer.C:
+			err := d.scan(ctx)
+			if idle = len(d.files) == 0; idle {
+				timer.Reset(idleScan)
+			} else if err != nil {
+				timer.Reset(2 * settle)
+			} else {
+				timer.Reset(busyScan)
+			}
+			if err != nil {
+				d.Log.Error("the drop folder must wait", "error", plain.Line(err.Error()))
+			}
+		}
+	}
+}
+
+func (d *Drop) scan(ctx context.Context) (failure error) {
+	entries, err := os.ReadDir(d.Dir)
+	if err != nil {
+		return errors.Join(err, d.Prepare())
+	}
+	files, taken := make(map[string]*dropped, len(entries)), 0
+	defer func() { d.files = files }()
+	for _, entry := range entries {
+		name := entry.Name()
+		if !entry.Type().IsRegular() || isTemporary(name) {
+			continue
+		}
+		file := d.files[name]
+		if file == nil || taken < inFlight {
+			info, err := entry.Info()
+			if err != nil {
+				continue
+			}
+			if file == nil || info.Size() != file.info.Size() || !info.ModTime().Equal(file.info.ModTime()) {
+				file = &dropped{info: info, since: time.Now()}
+			}
+		}
+		files[name] = file
+		if taken < inFlight && ctx.Err() == nil {
+			gone, err := d.advance(ctx, name, file)
+			if failure = cmp.Or(failure, err); gone {
+				delete(files, name)
+			} else if file.taken {
+				taken++
+			}
+		}
+	}
+	return failure
+}
+
+// isTemporary knows the names under which programs keep a file that is not whole yet.
+func isTemporary(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") ||
+		slices.Contains([]string{".part", ".partial", ".crdownload", ".download", ".tmp"}, filepath.Ext(name))
+}
+
+// advance takes a file as far as it can go now.
+func (d *Drop) advance(ctx context.Context, name string, file *dropped) (gone bool, err error) {
+	path := filepath.Join(d.Dir, name)
+	if !file.taken {
+		if time.Since(file.since) < settle || isOpenForWriting(path) {
+			return false, nil
+		}
+		return false, d.take(ctx, path, file)
+	}
+	for len(file.queued) > 0 {
+		mail, err := d.Mail(ctx, file.queued[0])
+		if err != nil || mail.State == store.Queued {
+			return false, err
+		}
+		if file.queued = file.queued[1:]; mail.State == store.Failed {
+			file.faults = append(file.faults, mail.Error)
+		}
+	}
+	err = d.move(name, file.faults)
+	return err == nil, err
+}
+
+func (d *Drop) take(ctx context.Context, path string, file *dropped) error {
+	file.queued, file.faults = nil, nil
+	for message := range Open(path) {
+		if message.Err != nil {
+			file.faults = append(file.faults, message.Err.Error())
+			continue
+		}
+		mail, err := d.Accept(ctx, path, message.Raw)
+		if err != nil {
+			return err
+		}
+		file.queued = append(file.queued, mail.ID)
+	}
+	file.taken = true
+	return nil
+}
+
+// move never replaces a file. One that failed gets its reasons beside it.
+func (d *Drop) move(name string, faults []string) error {
+	if err := d.Prepare(); err != nil {
+		return err
+	}
+	dir := filepath.Join(d.Dir, "done")
+	if len(faults) > 0 {
+		dir = filepath.Join(d.Dir, "failed")
+	}
+	target, extension := filepath.Join(dir, name), filepath.Ext(name)
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(target); err != nil {
+			break
+		}
+		target = filepath.Join(dir, fmt.Sprintf("%s-%d%s", plain.Clip(strings.TrimSuffix(name, extension), 200), n, extension))
+	}
+	if err := os.Rename(filepath.Join(d.Dir, name), target); err != nil || len(faults) == 0 {
+		return err
+	}
+	reasons := plain.Block(strings.Join(faults, "\n"))
+	d.Log.Warn("a dropped file failed", "file", plain.Line(target), "error", plain.Line(reasons))
+	return os.WriteFile(target+".why", []byte(reasons+"\n"), 0o600)
+}

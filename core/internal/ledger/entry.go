@@ -1,0 +1,92 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/emaildrop/emaildrop/core/internal/calendar"
+	"github.com/emaildrop/emaildrop/core/internal/store"
+	"github.com/emaildrop/emaildrop/sdk"
+)
+
+// An Entry is a series as calendars and the user are shown it.
+type Entry struct {
+	ID int64
+	// Events is what belongs on the calendar, with notes, sender and subject.
+	// It is empty for an event that was cancelled or deleted.
+	Events []sdk.Event
+	// Event is the first of Events or, if there is none, what was last there.
+	Event sdk.Event
+	// Mail and Trace are those of the mail that last changed it.
+	Mail  int64
+	Trace string
+
+	// Next is the coming occurrence; Coming is false if there is none.
+	// [Ledger.Entries] fills them in, and Problems.
+	Next     sdk.Event
+	Coming   bool
+	Problems []string
+}
+
+// Describe returns the entry for a series.
+func Describe(stored *store.Series) Entry {
+	s := series{stored}
+	entry := Entry{ID: s.ID, Events: s.current()}
+	var source store.Version
+	for _, v := range s.Versions {
+		if v.State == store.Accepted && !v.ByUser && (source.ID == 0 || len(entry.Events) == 0 || calendar.Same(v.Event, entry.Events[0])) {
+			source = v
+		}
+		if v.State != store.Moot && v.State != store.Waiting && v.Event.Status != sdk.Cancelled && v.Event.RecurrenceID.IsZero() {
+			entry.Event = v.Event
+		}
+	}
+	entry.Mail, entry.Trace = source.Mail, source.Trace
+
+	var notes []string
+	for _, tool := range slices.Sorted(maps.Keys(s.Notes)) {
+		notes = append(notes, s.Notes[tool]...)
+	}
+	for i := range entry.Events {
+		e := &entry.Events[i]
+		e.UID, e.Review, e.Notes, e.Sender, e.Subject = s.UID, "", notes, source.Sender, source.Subject
+	}
+	if len(entry.Events) > 0 {
+		entry.Event = entry.Events[0]
+	} else {
+		entry.Event.UID, entry.Event.Status, entry.Event.Review = s.UID, sdk.Cancelled, ""
+	}
+	return entry
+}
+
+// Entries returns what is, or has been, on the calendar, by date.
+func (l *Ledger) Entries(ctx context.Context) ([]Entry, error) {
+	read := l.Store.Read(ctx)
+	list, err := read.SeriesAccepted()
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]Entry, len(list))
+	for i, s := range list {
+		entry := Describe(s)
+		if entry.Next, entry.Coming = calendar.Next(entry.Events, l.Now()); !entry.Coming {
+			entry.Next = entry.Event
+		}
+		writes, err := read.WritesOf(s.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, w := range writes {
+			if w.Error != "" {
+				entry.Problems = append(entry.Problems, "not written yet: "+w.Error)
+			} else if w.Conflict == sdk.UserEdited {
+				entry.Problems = append(entry.Problems, fmt.Sprintf("you edited it in your calendar, so %s left it as you made it", w.Tool))
+			}
+		}
+		entries[i] = entry
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Next.Start.Instant().Compare(b.Next.Start.Instant()) })
+	return entries, nil
+}

@@ -1,0 +1,166 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/emaildrop/emaildrop/core/internal/audit"
+	"github.com/emaildrop/emaildrop/core/internal/calendar"
+	"github.com/emaildrop/emaildrop/core/internal/store"
+	"github.com/emaildrop/emaildrop/sdk"
+)
+
+// An Outcome is what became of one event of a mail.
+type Outcome struct {
+	Event  sdk.Event
+	Action Action
+	// Reason says why the event is held or changed nothing.
+	Reason string
+}
+
+// Record applies a mail's events. doubt, if not empty, is why its sender may
+// not change the calendar unasked.
+func (l *Ledger) Record(tx store.Tx, mail store.Mail, events []sdk.Event, doubt string) ([]Outcome, error) {
+	events, err := spellOutCancellations(tx, mail, events)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := place(tx, mail.Sender, events)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]Outcome, len(events))
+	open := map[int64]*opened{}
+	for i, event := range events {
+		s := open[ids[i]]
+		if s == nil {
+			stored, err := tx.Series(ids[i])
+			if err != nil {
+				return nil, err
+			}
+			s = &opened{series: series{stored}, before: series{stored}.current(), change: series{stored}.nextChange()}
+			open[ids[i]] = s
+		}
+		if outcomes[i], err = l.record(tx, s, mail, event, doubt); err != nil {
+			return nil, err
+		}
+	}
+	for i, id := range ids {
+		s := open[id]
+		if s.action == "" {
+			if s.action, err = l.commit(tx, s.series, s.before, mail.Trace, ""); err != nil {
+				return nil, err
+			}
+		}
+		if outcomes[i].Action == "" {
+			outcomes[i].Action = s.action
+		}
+	}
+	return outcomes, nil
+}
+
+// opened is a series that a mail is changing.
+type opened struct {
+	series
+	before []sdk.Event
+	change int
+	action Action // once committed
+}
+
+// record stores one version. It leaves the Action of an accepted one open.
+func (l *Ledger) record(tx store.Tx, s *opened, mail store.Mail, event sdk.Event, doubt string) (Outcome, error) {
+	if !calendar.Structured(event) {
+		known := s.mailed()
+		if len(known) == 0 {
+			known = s.versions(func(v store.Version) bool { return v.State == store.Waiting && v.Sender == mail.Sender })
+		}
+		event = calendar.Amend(known, event)
+	}
+	v := store.Version{
+		Version: calendar.Version{Event: event, Epoch: topEpoch(s.mailed())},
+		Change:  s.change, Mail: mail.ID, Sender: mail.Sender, Subject: mail.Subject, Trace: mail.Trace,
+	}
+	v.State, v.Reason = l.judge(s.series, mail, v, doubt)
+	outcome := Outcome{Event: described(event, s.before), Reason: v.Reason}
+	switch {
+	case v.State == store.Moot, v.State == store.Waiting && !s.wouldChange(v.Version):
+		outcome.Action = Unchanged
+	case v.State == store.Waiting:
+		outcome.Action = Held
+		if err := l.Audit.Append(audit.Entry{Trace: mail.Trace, Kind: audit.KindReview, UID: s.UID, Action: "held"}); err != nil {
+			return outcome, err
+		}
+	}
+	if slices.ContainsFunc(s.Versions, func(known store.Version) bool {
+		return known.Mail == v.Mail && known.State == v.State && known.Event.Sequence == event.Sequence && calendar.Same(known.Event, event)
+	}) {
+		return outcome, nil // the mail is being read a second time
+	}
+	return outcome, tx.AddVersion(s.Series, v)
+}
+
+// judge decides whether a new version applies, waits or has nothing to add.
+func (l *Ledger) judge(s series, mail store.Mail, v store.Version, doubt string) (store.VersionState, string) {
+	mailed := s.mailed()
+	stands := calendar.Fold(mailed)
+	edit, edited := s.userVersion()
+	reasons := slices.DeleteFunc([]string{v.Event.Review, doubt}, func(reason string) bool { return reason == "" })
+	if mail.Way != store.Handed && len(mailed) > 0 && s.firstAccepted().Sender != mail.Sender {
+		reasons = append(reasons, "the event came from someone else")
+	}
+
+	if rejection, ok := s.rejectionOf(v); ok {
+		if len(reasons) > 0 || rejection.Sender == v.Sender && (rejection.Mail == v.Mail || len(stands) == 0) {
+			return store.Moot, "you rejected it"
+		}
+		reasons = append(reasons, "you rejected it before")
+	}
+	switch {
+	case edited && edit.Event.Status == sdk.Cancelled:
+		return store.Moot, "you deleted it"
+	case mail.Way == store.Polled && len(stands) == 0 && l.isOver(v.Event):
+		return store.Moot, "it is over"
+	case calendar.Restates(stands, v.Event):
+		return store.Moot, "its series has it already"
+	}
+	if news := !calendar.SameSeries(stands, calendar.Fold(append(mailed, v.Version))); !news && len(reasons) > 0 && len(stands) > 0 {
+		return store.Moot, ""
+	} else if news && edited {
+		reasons = append(reasons, "you have edited the event")
+	}
+	if len(reasons) > 0 {
+		return store.Waiting, strings.Join(reasons, "; ")
+	}
+	// Even with no news: it may outrank an older version that is yet to come.
+	return store.Accepted, ""
+}
+
+// rejectionOf finds the user's no to this very change, or to the whole event.
+func (s series) rejectionOf(v store.Version) (store.Version, bool) {
+	absent := len(s.current()) == 0
+	for _, old := range slices.Backward(s.Versions) {
+		whole := absent && old.Event.Status != sdk.Cancelled && v.Event.Status != sdk.Cancelled
+		if old.State == store.Rejected && (whole || old.Sender == v.Sender && calendar.Same(old.Event, v.Event)) {
+			return old, true
+		}
+	}
+	return store.Version{}, false
+}
+
+func (l *Ledger) isOver(event sdk.Event) bool {
+	_, coming := calendar.Next([]sdk.Event{event}, l.Now())
+	return !coming && event.Status != sdk.Cancelled
+}
+
+// described lends a bare cancellation the title and time of what it cancels.
+func described(event sdk.Event, series []sdk.Event) sdk.Event {
+	if event.Status == sdk.Cancelled && len(series) > 0 {
+		if event.Title == "" {
+			event.Title = series[0].Title
+		}
+		if event.Start.IsZero() {
+			event.Start, event.End, event.AllDay = series[0].Start, series[0].End, series[0].AllDay
+		}
+	}
+	return event
+}

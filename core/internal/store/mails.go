@@ -1,0 +1,153 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// A Way is how a mail arrived, which decides how far it is trusted.
+type Way string
+
+// The ways in.
+const (
+	Handed   Way = "handed"   // by the user: `process`, the drop folder, the page
+	Polled   Way = "polled"   // from the user's mailbox
+	Relayed  Way = "relayed"  // over SMTP, from the user's own mail server
+	Unvetted Way = "unvetted" // over SMTP, from anyone
+)
+
+// A MailState is how far a mail has come.
+type MailState string
+
+// The states of a mail.
+const (
+	Queued  MailState = "queued"
+	Done    MailState = "done"
+	Failed  MailState = "failed" // set aside until the user retries it
+	Ignored MailState = "ignored"
+)
+
+// A Mail is a message without its content.
+type Mail struct {
+	ID       int64     `json:"id"`
+	Trace    string    `json:"trace"`
+	Digest   string    `json:"digest"`
+	Way      Way       `json:"way"`
+	Source   string    `json:"source"`
+	Received time.Time `json:"received"`
+	State    MailState `json:"state"`
+	Attempts int       `json:"attempts"`
+	Due      time.Time `json:"-"` // when a queued mail is next tried
+	Error    string    `json:"error"`
+	Sender   string    `json:"sender"`
+	Subject  string    `json:"subject"`
+	Warnings []string  `json:"warnings"`
+}
+
+const selectMail = `SELECT id, trace, digest, way, source, received, state, attempts, due, error, sender, subject, warnings FROM mails `
+
+func mailColumns(m *Mail) []any {
+	return []any{
+		&m.ID, &m.Trace, &m.Digest, &m.Way, &m.Source, timeColumn{&m.Received}, &m.State, &m.Attempts,
+		timeColumn{&m.Due}, &m.Error, &m.Sender, &m.Subject, asJSON(&m.Warnings),
+	}
+}
+
+// Enqueue stores a mail to be read, and fills in its ID. A mail with the same
+// digest is queued again, under its old ID.
+func (t Tx) Enqueue(m *Mail, raw []byte) (err error) {
+	m.State = Queued
+	m.ID, err = one(t, single[int64], `
+		INSERT INTO mails (trace, digest, way, source, received, state, due, sender) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT (digest) DO UPDATE SET trace = excluded.trace, way = excluded.way, source = excluded.source,
+			received = excluded.received, state = excluded.state, due = excluded.due, attempts = 0, error = ''
+		RETURNING id`, m.Trace, m.Digest, m.Way, m.Source, millis(m.Received), m.State, millis(m.Due), m.Sender)
+	if err != nil {
+		return err
+	}
+	return t.exec(`INSERT OR IGNORE INTO mail_bytes VALUES (?, coalesce(?, x''))`, m.ID, raw)
+}
+
+// SaveMail stores what has become of a mail.
+func (t Tx) SaveMail(m Mail) error {
+	if m.Warnings == nil {
+		m.Warnings = []string{}
+	}
+	return t.exec(`UPDATE mails SET state = ?, attempts = ?, due = ?, error = ?, sender = ?, subject = ?, warnings = ? WHERE id = ?`,
+		m.State, m.Attempts, millis(m.Due), m.Error, m.Sender, m.Subject, asJSON(&m.Warnings), m.ID)
+}
+
+// Mail returns the mail with that id.
+func (t Tx) Mail(id int64) (Mail, error) {
+	m, err := one(t, mailColumns, selectMail+`WHERE id = ?`, id)
+	if err != nil {
+		return m, fmt.Errorf("mail %d: %w", id, err)
+	}
+	return m, nil
+}
+
+// MailWithDigest returns the mail with those very bytes.
+func (t Tx) MailWithDigest(digest string) (Mail, error) {
+	return one(t, mailColumns, selectMail+`WHERE digest = ?`, digest)
+}
+
+// Queue returns the queued mails that are due first.
+func (t Tx) Queue(limit int) ([]Mail, error) {
+	return all(t, mailColumns, selectMail+`WHERE state = ? ORDER BY due, id LIMIT ?`, Queued, limit)
+}
+
+// RecentMails returns the newest mails.
+func (t Tx) RecentMails(limit int) ([]Mail, error) {
+	return all(t, mailColumns, selectMail+`ORDER BY id DESC LIMIT ?`, limit)
+}
+
+// TroubledMails returns the newest mails that failed or were read only in part.
+func (t Tx) TroubledMails(limit int) ([]Mail, error) {
+	return all(t, mailColumns, selectMail+`WHERE error != '' OR warnings != '[]' ORDER BY error = '', id DESC LIMIT ?`, limit)
+}
+
+// CountMails counts the mails in a state.
+func (t Tx) CountMails(state MailState) (int, error) {
+	return one(t, single[int], `SELECT count(*) FROM mails WHERE state = ?`, state)
+}
+
+// Raw returns a mail's bytes, unless they have been pruned.
+func (t Tx) Raw(mail int64) ([]byte, error) {
+	return one(t, single[[]byte], `SELECT raw FROM mail_bytes WHERE mail = ?`, mail)
+}
+
+// Text returns a mail's visible text, or "" if it has been pruned.
+func (t Tx) Text(mail int64) (string, error) {
+	return orZero(one(t, single[string], `SELECT text FROM mail_texts WHERE mail = ?`, mail))
+}
+
+// SaveText stores a mail's visible text.
+func (t Tx) SaveText(mail int64, text string) error {
+	return t.exec(`INSERT OR REPLACE INTO mail_texts VALUES (?, ?)`, mail, text)
+}
+
+// Prune forgets the content of mails that were received before a time and need
+// nothing more. Their digests stay, so that they are still known if they come again.
+func (t Tx) Prune(before time.Time) error {
+	const finished = ` WHERE EXISTS (SELECT 1 FROM mails WHERE id = mail AND state IN ('done', 'ignored') AND received < ?
+		AND NOT EXISTS (SELECT 1 FROM versions v WHERE v.mail = mails.id AND v.state = 'waiting'))`
+	return errors.Join(t.exec(`DELETE FROM mail_bytes`+finished, millis(before)), t.exec(`DELETE FROM mail_texts`+finished, millis(before)))
+}
+
+// Cursor returns what a poll tool last returned.
+func (t Tx) Cursor(tool string) ([]byte, error) {
+	return orZero(one(t, single[[]byte], `SELECT cursor FROM cursors WHERE tool = ?`, tool))
+}
+
+// SaveCursor stores a poll tool's cursor.
+func (t Tx) SaveCursor(tool string, cursor []byte) error {
+	return t.exec(`INSERT OR REPLACE INTO cursors VALUES (?, ?)`, tool, cursor)
+}
+
+func orZero[T any](value T, err error) (T, error) {
+	if errors.Is(err, ErrNotFound) {
+		err = nil
+	}
+	return value, err
+}

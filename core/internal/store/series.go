@@ -1,0 +1,163 @@
+package store
+
+import (
+	"database/sql"
+	"fmt"
+	"time"
+
+	"github.com/emaildrop/emaildrop/core/internal/calendar"
+	"github.com/emaildrop/emaildrop/sdk"
+)
+
+// A Series is everything that was ever said about one UID.
+type Series struct {
+	ID  int64
+	UID string
+	// Owner is the sender of the first version that was accepted.
+	Owner string
+	// Revision counts the changes that write tools must see.
+	Revision int
+	// Notes are by event tool. NotesDue is when those are asked again.
+	Notes    map[string][]string
+	NotesDue time.Time
+	// File and NextFile are the digests that the calendar file may have without
+	// the user having touched it. Empty stands for no file.
+	File, NextFile string
+
+	Versions []Version // oldest first
+}
+
+// A VersionState is what became of a version.
+type VersionState string
+
+// The states of a version.
+const (
+	Accepted VersionState = "accepted"
+	Waiting  VersionState = "waiting"
+	Rejected VersionState = "rejected" // in review, or by undoing it
+	Moot     VersionState = "moot"     // it had nothing to add
+)
+
+// A Version is one thing that a mail, or the user, said about a series.
+type Version struct {
+	calendar.Version
+	ID     int64
+	State  VersionState
+	Reason string
+	// Change is shared by the versions that are undone together. It counts up.
+	Change int
+	// Mail is zero for the user's own version. The rest is that mail's.
+	Mail                   int64
+	Sender, Subject, Trace string
+}
+
+// Series returns the series with that id.
+func (t Tx) Series(id int64) (*Series, error) {
+	s, err := one(t, func(s *Series) []any {
+		return []any{&s.ID, &s.UID, &s.Owner, &s.Revision, asJSON(&s.Notes), timeColumn{&s.NotesDue}, &s.File, &s.NextFile}
+	}, `SELECT id, uid, owner, revision, notes, notes_due, file, next_file FROM series WHERE id = ?`, id)
+	if err != nil {
+		return nil, fmt.Errorf("event %d: %w", id, err)
+	}
+	s.Versions, err = all(t, func(v *Version) []any {
+		return []any{&v.ID, &v.State, &v.Reason, &v.Change, &v.Epoch, eventColumn{&v.Event}, &v.ByUser, &v.Mail, &v.Sender, &v.Subject, &v.Trace}
+	}, `SELECT v.id, v.state, v.reason, v.change, v.epoch, v.event, v.mail IS NULL,
+			coalesce(m.id, 0), coalesce(m.sender, ''), coalesce(m.subject, ''), coalesce(m.trace, '')
+		FROM versions v LEFT JOIN mails m ON m.id = v.mail WHERE v.series = ? ORDER BY v.id`, id)
+	return &s, err
+}
+
+func (t Tx) seriesWhere(query string, args ...any) ([]*Series, error) {
+	ids, err := all(t, single[int64], query, args...)
+	if err != nil {
+		return nil, err
+	}
+	list := make([]*Series, len(ids))
+	for i, id := range ids {
+		if list[i], err = t.Series(id); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+// SeriesWithUID returns the series, if any, that a mail has called uid.
+func (t Tx) SeriesWithUID(uid string) ([]*Series, error) {
+	return t.seriesWhere(`SELECT id FROM series WHERE uid = ?1 UNION ALL SELECT series FROM versions WHERE uid = ?1 LIMIT 1`, uid)
+}
+
+// SeriesWithPrefix returns the series whose UID starts with prefix.
+func (t Tx) SeriesWithPrefix(prefix string) ([]*Series, error) {
+	return t.seriesWhere(`SELECT DISTINCT series FROM versions WHERE uid >= ?1 AND uid < ?1 || char(0x10FFFF)`, prefix)
+}
+
+// SeriesAround returns the series that may have, or have had, an occurrence on
+// e's day or on the day that e was moved from.
+func (t Tx) SeriesAround(e sdk.Event) ([]*Series, error) {
+	return t.seriesWhere(`
+		SELECT series FROM versions WHERE day IN (nullif(?1, ''), nullif(?2, ''))
+		UNION SELECT series FROM versions WHERE former_day IN (nullif(?1, ''), nullif(?2, ''))
+		UNION SELECT id FROM series WHERE repeats`, dayOf(e.Start), dayOf(e.MovedFrom))
+}
+
+// SeriesOfVersion returns the series that a version belongs to.
+func (t Tx) SeriesOfVersion(version int64) ([]*Series, error) {
+	return t.seriesWhere(`SELECT series FROM versions WHERE id = ?`, version)
+}
+
+// SeriesWaiting returns the series that have a waiting version.
+func (t Tx) SeriesWaiting() ([]*Series, error) {
+	return t.seriesWhere(`SELECT DISTINCT series FROM versions WHERE state = 'waiting'`)
+}
+
+// SeriesRejected returns the newest series that have a rejected version.
+func (t Tx) SeriesRejected(limit int) ([]*Series, error) {
+	return t.seriesWhere(`SELECT series FROM versions WHERE state = 'rejected' GROUP BY series ORDER BY max(id) DESC LIMIT ?`, limit)
+}
+
+// SeriesAccepted returns the series that are, or have been, on the calendar.
+func (t Tx) SeriesAccepted() ([]*Series, error) {
+	return t.seriesWhere(`SELECT id FROM series WHERE revision > 0`)
+}
+
+// SeriesWithNotesDue returns the series that event tools should see again.
+func (t Tx) SeriesWithNotesDue(now time.Time) ([]*Series, error) {
+	return t.seriesWhere(`SELECT id FROM series WHERE notes_due <= ? ORDER BY notes_due`, millis(now))
+}
+
+// NewSeries stores a series with no version yet.
+func (t Tx) NewSeries(uid string) (*Series, error) {
+	id, err := one(t, single[int64], `INSERT INTO series (uid) VALUES (?) RETURNING id`, uid)
+	return &Series{ID: id, UID: uid}, err
+}
+
+// AddVersion stores v and appends it to s.
+func (t Tx) AddVersion(s *Series, v Version) (err error) {
+	v.ID, err = one(t, single[int64], `
+		INSERT INTO versions (series, mail, state, reason, change, epoch, event, uid, day, former_day)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		s.ID, sql.NullInt64{Int64: v.Mail, Valid: !v.ByUser}, v.State, v.Reason, v.Change, v.Epoch,
+		eventColumn{&v.Event}, v.Event.UID, dayOf(v.Event.Start), dayOf(v.Event.MovedFrom))
+	s.Versions = append(s.Versions, v)
+	if err != nil || !calendar.Repeats(v.Event) {
+		return err
+	}
+	return t.exec(`UPDATE series SET repeats = 1 WHERE id = ?`, s.ID)
+}
+
+// SaveVersion stores what has become of a version.
+func (t Tx) SaveVersion(v Version) error {
+	return t.exec(`UPDATE versions SET state = ?, reason = ?, change = ?, epoch = ? WHERE id = ?`, v.State, v.Reason, v.Change, v.Epoch, v.ID)
+}
+
+// SaveSeries stores s's owner and notes.
+func (t Tx) SaveSeries(s *Series) error {
+	return t.exec(`UPDATE series SET owner = ?, notes = ?, notes_due = ? WHERE id = ?`, s.Owner, asJSON(&s.Notes), millis(s.NotesDue), s.ID)
+}
+
+func dayOf(t sdk.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Wall.Format(time.DateOnly)
+}
