@@ -34,18 +34,18 @@ type Plugin struct {
 	SHA256 string
 }
 
-// Bundles returns the folders beside the running binary, then built, where
-// `emaildrop setup` puts what it had to build itself.
-func Bundles(built string) []string {
+// Bundles returns the folders in which a build or an installation puts the
+// guest, as seen from the running binary.
+func Bundles() []string {
 	self, err := os.Executable()
 	if err == nil {
 		self, err = filepath.EvalSymlinks(self)
 	}
 	if err != nil {
-		return []string{built}
+		return nil
 	}
 	bin := filepath.Dir(self)
-	return []string{bin, filepath.Join(filepath.Dir(bin), "libexec", "emaildrop"), built}
+	return []string{bin, filepath.Join(filepath.Dir(bin), "libexec", "emaildrop")}
 }
 
 // Guest returns the path of the guest.

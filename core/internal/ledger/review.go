@@ -191,3 +191,14 @@ func (l *Ledger) Rejected(ctx context.Context, limit int) (items []Item, err err
 	}
 	return items, err
 }
+
+// Verb says what accepting the item would do: "add", "update" or "cancel".
+func (i Item) Verb() string {
+	switch i.Action {
+	case Added:
+		return "add"
+	case Cancelled:
+		return "cancel"
+	}
+	return "update"
+}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -151,3 +152,6 @@ func orZero[T any](value T, err error) (T, error) {
 	}
 	return value, err
 }
+
+// Name is how a person knows the mail: by its subject, or else by where it came from.
+func (m Mail) Name() string { return cmp.Or(m.Subject, m.Source) }

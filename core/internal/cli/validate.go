@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/spf13/cobra"
+
+	"github.com/emaildrop/emaildrop/chamber"
+	"github.com/emaildrop/emaildrop/core/internal/config"
+	"github.com/emaildrop/emaildrop/core/internal/host"
+	"github.com/emaildrop/emaildrop/sdk"
+)
+
+func (a *app) validate() *cobra.Command {
+	return &cobra.Command{
+		Use:   "validate [FILE]",
+		Short: "Check the configuration, and show what each tool can reach",
+		Args:  cobra.MaximumNArgs(1),
+		PreRun: func(_ *cobra.Command, args []string) {
+			if len(args) > 0 {
+				a.configPath = args[0]
+			}
+		},
+		RunE: a.with(func(ctx context.Context, h *host.Host, _ []string) error {
+			if err := a.checkTools(ctx, h); err != nil {
+				return err
+			}
+			rows := a.table()
+			rows.row("TOOL", "PLUGIN", "HOOKS", "REACHES")
+			for _, t := range h.Config.Tools {
+				var hooks []string
+				for _, hook := range t.Hooks {
+					hooks = append(hooks, string(hook.Name))
+				}
+				rows.row(t.Name, t.Plugin, strings.Join(hooks, ", "), reach(h.Config, t))
+			}
+			err := rows.Flush()
+			a.say("Valid: %s", h.Config.Name())
+			return err
+		}),
+	}
+}
+
+// reach words a tool's own egress, and what it gains through may_call.
+func reach(c *config.Config, t *config.Tool) string {
+	own := func(t *config.Tool) string {
+		if len(t.EgressList) == 0 {
+			return "no host"
+		}
+		return strings.Join(t.EgressList, ", ")
+	}
+	text := own(t)
+	for _, name := range t.MayCall {
+		if callee, err := c.Tool(name); err == nil {
+			text += fmt.Sprintf("; through %s: %s", name, own(callee))
+		}
+	}
+	return text
+}
+
+// checkTools finds what the file alone cannot show: missing plugins, programs
+// and secrets, and settings that a plugin does not declare.
+func (a *app) checkTools(ctx context.Context, h *host.Host) error {
+	runner, err := h.Runner()
+	if err != nil {
+		a.warn("", []string{"settings are not checked against their plugins, as no chamber can start: " + err.Error()})
+	}
+	var mistakes hcl.Diagnostics
+	manifests := map[string]sdk.Manifest{}
+	for _, t := range h.Config.Tools {
+		note := func(summary string, err error) {
+			if err != nil {
+				mistakes = append(mistakes, config.Mistake(t.Range, summary, err))
+			}
+		}
+		if _, _, err := t.Settings(); err != nil {
+			return err
+		}
+		for _, program := range t.Programs {
+			note("Unusable program", chamber.CheckProgram(program))
+		}
+		plugin, err := h.Catalog().Find(t.Plugin)
+		if note("Missing plugin", err); err != nil || runner == nil {
+			continue
+		}
+		if _, known := manifests[t.Plugin]; !known {
+			manifest, err := runner.Describe(ctx, plugin)
+			if note("Unusable plugin", err); err != nil {
+				continue
+			}
+			manifests[t.Plugin] = manifest
+		}
+		note("Invalid settings", checkSettings(t, manifests[t.Plugin]))
+	}
+	return h.Config.Explain(mistakes)
+}
+
+func checkSettings(t *config.Tool, manifest sdk.Manifest) (err error) {
+	var declared []string
+	for _, setting := range manifest.Settings {
+		declared = append(declared, setting.Name)
+		if setting.Required && !slices.Contains(t.SettingNames, setting.Name) {
+			err = errors.Join(err, fmt.Errorf("the plugin needs the setting %q: %s", setting.Name, setting.Description))
+		}
+	}
+	for _, name := range t.SettingNames {
+		if !slices.Contains(declared, name) {
+			err = errors.Join(err, fmt.Errorf("the plugin %s has no setting %q; it declares %q", t.Plugin, name, declared))
+		}
+	}
+	return err
+}

@@ -1,0 +1,183 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"golang.org/x/net/netutil"
+
+	"github.com/emaildrop/emaildrop/core/internal/agent"
+	"github.com/emaildrop/emaildrop/core/internal/config"
+	"github.com/emaildrop/emaildrop/core/internal/host"
+	"github.com/emaildrop/emaildrop/core/internal/inbox"
+	"github.com/emaildrop/emaildrop/core/internal/store"
+	"github.com/emaildrop/emaildrop/core/internal/tool"
+	"github.com/emaildrop/emaildrop/core/internal/web"
+	"github.com/emaildrop/emaildrop/sdk"
+)
+
+const (
+	// drainTime is how long mails under way may take to finish. One that is cut
+	// off stays queued.
+	drainTime      = 30 * time.Second
+	hangUpTime     = 3 * time.Second // for clients that stay connected
+	maxConnections = 64
+)
+
+// A service is the daemon under one configuration.
+type service struct {
+	host                 *host.Host
+	runner               *tool.Runner
+	agent                *agent.Agent
+	drop                 *inbox.Drop
+	sockets              sockets
+	pageToken, feedToken string
+	health               health
+
+	stop func()
+}
+
+// prepare opens all that a configuration needs, and starts nothing.
+func prepare(ctx context.Context, settings *config.Config, log hclog.Logger, renewTokens bool, running sockets) (_ *service, err error) {
+	s := &service{host: &host.Host{Config: settings, Log: log}, sockets: sockets{}}
+	defer func() {
+		if err != nil {
+			s.close()
+		}
+	}()
+	if err := settings.Require(sdk.HookMail, sdk.HookWrite); err != nil {
+		return nil, err
+	}
+	if s.runner, err = s.host.Runner(); err != nil {
+		return nil, err
+	}
+	for _, t := range settings.Tools {
+		_, _, err := t.Settings()
+		if _, missing := s.runner.Catalog.Find(t.Plugin); len(t.Hooks) > 0 && cmp.Or(err, missing) != nil {
+			return nil, cmp.Or(err, missing)
+		}
+	}
+	if s.agent, err = s.host.Agent(ctx); err != nil {
+		return nil, err
+	}
+	s.drop = s.newDrop()
+	return s, errors.Join(
+		s.drop.Prepare(),
+		s.sockets.listen("web", settings.Web.Listen, running),
+		s.sockets.listen("feed", settings.Feed.Listen, running),
+		s.sockets.listen("smtp", settings.SMTP.Listen, running),
+		s.agent.Ledger.Store.Update(ctx, func(tx store.Tx) (err error) {
+			if s.pageToken, err = tx.Token("page", renewTokens); err == nil {
+				s.feedToken, err = tx.Token("feed", renewTokens)
+			}
+			return err
+		}))
+}
+
+func (s *service) newDrop() *inbox.Drop {
+	return &inbox.Drop{
+		Dir: filepath.Join(s.host.Config.DataDir, "drop"),
+		Log: s.host.Log,
+		Accept: func(ctx context.Context, source string, raw []byte) (store.Mail, error) {
+			return s.agent.Accept(ctx, agent.Arrival{Raw: raw, Way: store.Handed, Source: source})
+		},
+		Mail: func(ctx context.Context, id int64) (store.Mail, error) { return s.agent.Ledger.Store.Read(ctx).Mail(id) },
+	}
+}
+
+func (s *service) close() {
+	s.sockets.close()
+	s.host.Close()
+}
+
+// A server takes connections until it is shut down.
+type server interface {
+	Serve(net.Listener) error
+	Shutdown(context.Context) error
+	Close() error
+}
+
+// start runs every part, prints where each is, and sets s.stop.
+func (s *service) start(out io.Writer) {
+	taking, stopTaking := context.WithCancel(context.Background())
+	working, stopWorking := context.WithCancel(context.Background())
+	var parts sync.WaitGroup
+	where := func(what, place string) { fmt.Fprintf(out, "%-9s %s\n", what, place) }
+	serve := func(block string, srv server) {
+		parts.Go(func() {
+			if err := srv.Serve(netutil.LimitListener(s.sockets[block], maxConnections)); taking.Err() == nil {
+				s.health.set(block, fmt.Errorf("the listener has stopped: %w", err))
+			}
+		})
+		parts.Go(func() {
+			<-taking.Done()
+			ctx, cancel := context.WithTimeout(working, hangUpTime)
+			defer cancel()
+			if srv.Shutdown(ctx) != nil {
+				srv.Close()
+			}
+		})
+	}
+
+	parts.Go(func() { s.agent.Work(taking, working) })
+	parts.Go(func() { s.runner.KeepWarm(taking) })
+	parts.Go(func() { s.drop.Run(taking) })
+	where("drop", s.drop.Dir)
+	where("calendar", string(s.agent.Calendar()))
+	for _, hook := range s.host.Config.On(sdk.HookPoll) {
+		name := hook.Tool.Name
+		parts.Go(func() { s.agent.Poll(taking, hook, func(err error) { s.health.set(name, err) }) })
+		where("polling", name)
+	}
+	if socket, on := s.sockets["smtp"]; on {
+		serve("smtp", s.newSMTP(working))
+		where("smtp", socket.Addr().String())
+	}
+	var feedURL string
+	if socket, on := s.sockets["feed"]; on {
+		feed := web.Feed{Dir: s.agent.Calendar(), Token: s.feedToken}
+		feedURL = feed.URL(socket.Addr())
+		serve("feed", s.newHTTP(feed))
+		where("feed", feedURL)
+	}
+	page := &web.Page{Agent: s.agent, Token: s.pageToken, Health: s.checkHealth, FeedURL: feedURL}
+	serve("web", s.newHTTP(page.Handler()))
+	where("page", page.URL(s.sockets["web"].Addr()))
+
+	s.stop = func() {
+		stopTaking()
+		defer time.AfterFunc(drainTime, stopWorking).Stop()
+		parts.Wait()
+		stopWorking()
+		s.close()
+	}
+}
+
+func (s *service) newSMTP(ctx context.Context) server {
+	way := store.Unvetted
+	if s.host.Config.SMTP.BehindMTA {
+		way = store.Relayed
+	}
+	return inbox.NewSMTP(s.host.Config.SMTP, func(source string, raw []byte) error {
+		_, err := s.agent.Accept(ctx, agent.Arrival{Raw: raw, Way: way, Source: source})
+		s.health.set("store", err)
+		return err
+	}, s.host.Log)
+}
+
+func (s *service) newHTTP(handler http.Handler) server {
+	return &http.Server{
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * time.Minute, WriteTimeout: 3 * time.Minute,
+		IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10,
+		ErrorLog: s.host.Log.StandardLogger(&hclog.StandardLoggerOptions{ForceLevel: hclog.Debug}),
+	}
+}

@@ -1,0 +1,141 @@
+// Package host puts the parts of a running emaildrop together.
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/emaildrop/emaildrop/chamber"
+	"github.com/emaildrop/emaildrop/core/internal/agent"
+	"github.com/emaildrop/emaildrop/core/internal/audit"
+	"github.com/emaildrop/emaildrop/core/internal/catalog"
+	"github.com/emaildrop/emaildrop/core/internal/config"
+	"github.com/emaildrop/emaildrop/core/internal/ledger"
+	"github.com/emaildrop/emaildrop/core/internal/store"
+	"github.com/emaildrop/emaildrop/core/internal/tool"
+)
+
+// A Host opens each part when it is first asked for, so that a command needs
+// only what it uses. It is not for concurrent use; its parts are.
+type Host struct {
+	Config *config.Config
+	Log    hclog.Logger
+	// Clock, if not zero, is the time to assume.
+	Clock time.Time
+
+	audit  *audit.Log
+	runner *tool.Runner
+	ledger *ledger.Ledger
+}
+
+// Now returns the time in the user's zone.
+func (h *Host) Now() time.Time {
+	if h.Clock.IsZero() {
+		return time.Now().In(h.Config.Zone)
+	}
+	return h.Clock.In(h.Config.Zone)
+}
+
+// BuiltDir is where `emaildrop setup` keeps the guest and plugins that it built.
+func BuiltDir() (string, error) {
+	cache, err := chamber.DefaultCacheDir()
+	return filepath.Join(cache, "built", Version()), err
+}
+
+// Catalog returns the plugins there are.
+func (h *Host) Catalog() catalog.Catalog {
+	bundles := catalog.Bundles()
+	if built, err := BuiltDir(); err == nil {
+		bundles = append(bundles, built)
+	}
+	return catalog.Catalog{Bundles: bundles, DataDir: h.Config.DataDir}
+}
+
+// Chambers returns how chambers are to be made, and an error if the guest is missing.
+func (h *Host) Chambers() (chamber.Config, error) {
+	guest, err := h.Catalog().Guest()
+	return chamber.Config{Backend: h.Config.Chamber.Backend, Snapshot: h.Config.Chamber.Snapshot, Guest: guest, Log: h.Log}, err
+}
+
+func (h *Host) openAudit() (err error) {
+	if h.audit == nil {
+		h.audit, err = audit.Open(h.Config.DataDir)
+	}
+	return err
+}
+
+// Runner returns the caller of tools.
+func (h *Host) Runner() (*tool.Runner, error) {
+	if h.runner != nil {
+		return h.runner, nil
+	}
+	chambers, err := h.Chambers()
+	if err != nil {
+		return nil, noChamber{err}
+	}
+	launcher, err := chamber.NewLauncher(chambers)
+	if err != nil {
+		return nil, noChamber{err}
+	}
+	if err := h.openAudit(); err != nil {
+		return nil, fmt.Errorf("opening the audit log: %w", err)
+	}
+	h.runner = &tool.Runner{Config: h.Config, Catalog: h.Catalog(), Launcher: launcher, Audit: h.audit, Log: h.Log}
+	return h.runner, nil
+}
+
+// noChamber is a [tool.ErrChamber] that is already well worded.
+type noChamber struct{ error }
+
+func (noChamber) Is(target error) bool { return target == tool.ErrChamber }
+
+// Reader returns an agent that stores nothing.
+func (h *Host) Reader() (agent.Reader, error) {
+	runner, err := h.Runner()
+	return agent.Reader{Config: h.Config, Tools: runner, Now: h.Now}, err
+}
+
+// Ledger returns the events, and through them the store.
+func (h *Host) Ledger(ctx context.Context) (*ledger.Ledger, error) {
+	if h.ledger != nil {
+		return h.ledger, nil
+	}
+	if err := h.openAudit(); err != nil {
+		return nil, fmt.Errorf("opening the audit log: %w", err)
+	}
+	db, err := store.Open(ctx, h.Config.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	h.ledger = &ledger.Ledger{Store: db, Audit: h.audit, Now: h.Now}
+	return h.ledger, nil
+}
+
+// Agent returns the whole agent.
+func (h *Host) Agent(ctx context.Context) (*agent.Agent, error) {
+	reader, err := h.Reader()
+	if err != nil {
+		return nil, err
+	}
+	events, err := h.Ledger(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return agent.New(reader, events, h.Log), nil
+}
+
+// Close closes what was opened.
+func (h *Host) Close() (err error) {
+	if h.ledger != nil {
+		err = h.ledger.Store.Close()
+	}
+	if h.audit != nil {
+		err = errors.Join(err, h.audit.Close())
+	}
+	return err
+}
