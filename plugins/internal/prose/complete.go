@@ -20,7 +20,7 @@ func (d *draft) complete(before *draft, alone bool) {
 	if d.place == "" && (d.from > 0 || d.to < len(s.tokens)) && (d.title.rank == unnamed || d.to < len(s.tokens) && glue(s.tokens.Between(d.words.To, d.to))) {
 		d.place = p.placeIn(s, 0, len(s.tokens), d.title.text)
 	}
-	d.lookBelow()
+	d.lookBelow(alone)
 	if before != nil && d.title.rank < named && d.follows(before) {
 		d.inherit(before)
 	}
@@ -52,7 +52,8 @@ func (d *draft) complete(before *draft, alone bool) {
 func (d *draft) elaborate(alone bool) {
 	p := d.page
 	fits := func(full name) bool {
-		return full.rank >= named && strings.Contains(full.text, " ") && (similar(d.title.text, full.text) || alone && d.title.referring)
+		refers := alone && d.title.referring && !strings.Contains(d.title.text, " ") && !d.cues.Has(lang.Cancel)
+		return full.rank >= named && strings.Contains(full.text, " ") && (refers || similar(d.title.text, full.text))
 	}
 	for at := d.at - 1; at >= max(d.at-reach/3, 1) && !p.sentences[at].has(when.Dates); at-- {
 		s := &p.sentences[at]
@@ -104,7 +105,7 @@ func (d *draft) inherit(before *draft) {
 
 // borrow takes from s whatever d still lacks.
 func (d *draft) borrow(s *sentence) {
-	if s.routine || s.cues.Has(lang.Routine|lang.Clerical) && s.prose {
+	if s.routine || s.cues.Has(lang.Routine|lang.Clerical) && (s.prose || !s.whole()) {
 		return
 	}
 	if s.prose && s.cues.Has(lang.Past|lang.Deadline) && !s.cues.Has(lang.Future|lang.Begin) {
@@ -125,6 +126,9 @@ func (d *draft) borrow(s *sentence) {
 	} else if !s.prose && isAddress(s.tokens) && len(s.mentions) == 0 && !strings.ContainsAny(d.place, "0123456789") {
 		d.place += ", " + d.page.spell(s.tokens[s.value:])
 	}
+	if d.place == "" && s.prose && s.has(when.Times) {
+		d.place = d.page.destination(s.tokens)
+	}
 	if s.label == lang.LabelWhat && s.value < len(s.tokens) && d.title.rank < labelled {
 		d.title = better(d.title, d.page.labelTitle(s))
 	}
@@ -132,13 +136,14 @@ func (d *draft) borrow(s *sentence) {
 }
 
 // lookBelow reads on to the end of the paragraph, or of the fields, that d is in.
-func (d *draft) lookBelow() {
+func (d *draft) lookBelow(alone bool) {
 	p, own := d.page, d.sentence()
 	d.link = meetingLink(own)
 	for at := d.at + 1; at < min(len(p.sentences), d.at+reach); at++ {
 		s := &p.sentences[at]
 		apart := s.paragraph != own.paragraph
-		detail := s.label != 0 || !s.prose && !s.line.Heading && (s.only() || at == d.at+1 && isPlace(s.tokens) || !own.prose && (d.clock == nil || d.cues.Has(lang.Depart)) && s.tokens[0].Is(lang.Dated))
+		wantsClock := !own.prose && (d.clock == nil || d.cues.Has(lang.Depart)) && s.tokens[0].Is(lang.Dated)
+		detail := s.label != 0 || !s.prose && !s.line.Heading && (s.only() || at == d.at+1 && isPlace(s.tokens) || wantsClock)
 		switch {
 		case s.has(when.Dates) && (s.first || !s.cues.Has(lang.Deadline|lang.Condition)), s.taken, apart && !detail, own.columns != nil && s.first:
 			return
@@ -146,18 +151,28 @@ func (d *draft) lookBelow() {
 			continue
 		case s.first && !detail && own.line.Bullet && s.line.Bullet && s.line.Indent <= own.line.Indent && !isPlace(s.tokens):
 			return
-		case s.first && !detail && !s.prose && at+1 < len(p.sentences) && p.sentences[at+1].has(when.Dates) && p.sentences[at+1].only() && !isPlace(s.tokens) && s.paragraph == p.sentences[at+1].paragraph:
-			return // the next event's heading
+		case !detail && p.headsDate(at):
+			return
 		case s.label == lang.LabelWhat && d.title.rank == labelled && apart:
 			return
 		}
-		if d.title.rank < named && own.only() && own.label == 0 && s.first && !s.prose && s.label == 0 && p.headingAbove(d.at) == nil {
+		plain := s.first && !s.prose && s.label == 0 && (at == d.at+1 || !alone)
+		if d.title.rank < named && own.only() && own.label == 0 && plain && p.headingAbove(d.at) == nil {
 			if title := p.cellTitle(s, 0, len(s.tokens)); title.rank > d.title.rank {
 				d.title, s.taken = title, true
 			}
 		}
 		d.borrow(s)
 	}
+}
+
+// headsDate reports whether a sentence is the heading of the date on the next line.
+func (p *page) headsDate(at int) bool {
+	if at+1 == len(p.sentences) {
+		return false
+	}
+	s, next := &p.sentences[at], &p.sentences[at+1]
+	return s.first && !s.prose && !isPlace(s.tokens) && next.paragraph == s.paragraph && next.has(when.Dates) && next.only()
 }
 
 // lookAbove finds the fields, the heading or the sentence that lead up to d.
@@ -167,13 +182,16 @@ func (d *draft) lookAbove(alone bool) {
 	for at := d.at - 1; at >= max(1, d.at-reach); at-- {
 		s := &p.sentences[at]
 		near := s.paragraph == own.paragraph
-		if (s.explicit() || s.has(when.Dates) && s.has(when.Times)) && !s.cues.Has(lang.Clerical|lang.Deadline) && !d.sharesHeading(s) || s.taken || !near && !alone && (s.paragraph < own.paragraph-1 || own.prose && !s.line.Heading && s.prose) {
+		dated := s.explicit() || s.has(when.Dates) && s.has(when.Times)
+		otherEvent := s.taken || dated && !s.cues.Has(lang.Clerical|lang.Deadline) && !d.sharesHeading(s)
+		otherTopic := !near && (s.paragraph < own.paragraph-1 || own.prose && s.prose && !s.line.Heading)
+		if otherEvent || otherTopic && !alone {
 			break
 		}
 		if s.explicit() || s.cues.Has(lang.Past) && !s.cues.Has(lang.Future) {
 			continue
 		}
-		if (s.label != 0 || !s.prose && near && !s.line.Bullet || s.introduces() || near && d.title.rank < named) && (near || alone || s.introduces()) {
+		if (s.label != 0 || !s.prose && near && !s.line.Bullet || s.introduces() || near && d.title.rank < named && s.cues.Has(lang.Occasion|lang.Announce)) && (near || alone || s.introduces()) {
 			had := d.place
 			if d.borrow(s); had != "" {
 				d.place = had
@@ -228,7 +246,8 @@ func (d *draft) clockAnywhere() {
 		if !s.has(when.Times) || s.routine || s.cues.Has(lang.Routine|lang.Clerical|lang.Deadline|lang.Condition) || s.explicit() && s != p.subject() {
 			continue
 		}
-		if !s.prose && (s.only() || s.cues.Has(lang.Occasion|lang.Venue|lang.Begin) || s.paragraph-d.sentence().paragraph <= 2) || s.cues.Has(lang.Occasion|lang.Begin|lang.Announce) {
+		field := !s.prose && (s.only() || s.cues.Has(lang.Venue) || s.paragraph-d.sentence().paragraph <= 2 && !d.bare)
+		if field || s.cues.Has(lang.Occasion|lang.Begin|lang.Announce) {
 			if d.borrow(s); d.clock != nil && !d.cues.Has(lang.Aside) {
 				return
 			}
@@ -261,10 +280,14 @@ func (d *draft) completeAlone() {
 			return
 		}
 		place := p.placeIn(s, 0, len(s.tokens), d.title.text)
-		if above := &p.sentences[at-1]; place != "" && !s.prose && isAddress(s.tokens) && above.paragraph == s.paragraph && !above.prose && above.first && len(above.mentions) == 0 && above.label == 0 && d.place == "" {
+		above := &p.sentences[at-1]
+		firm := above.paragraph == s.paragraph && above.first && !above.prose && len(above.mentions) == 0 && above.label == 0
+		if place != "" && d.place == "" && !s.prose && isAddress(s.tokens) && firm {
 			place = p.spell(above.tokens) + ", " + place
 		}
-		if place != "" && (isAddress(s.tokens) && (d.place == "" || s.paragraph <= d.sentence().paragraph+1) || d.place == "" && s.cues.Has(lang.Announce|lang.Occasion) && !s.has(when.Dates)) {
+		address := isAddress(s.tokens) && (d.place == "" || s.paragraph <= d.sentence().paragraph+1)
+		told := d.place == "" && s.cues.Has(lang.Announce|lang.Occasion) && !s.has(when.Dates)
+		if place != "" && (address || told) {
 			d.place = strings.TrimPrefix(d.place+", "+place, ", ")
 		}
 	}
@@ -293,7 +316,11 @@ func meetingLink(s *sentence) string {
 // sharePlace gives the one place that closes a list of like events to all of them.
 func sharePlace(drafts []*draft) {
 	for i := len(drafts) - 2; i >= 0; i-- {
-		if d, next := drafts[i], drafts[i+1]; d.place == "" && d.title.text == next.title.text && next.at-d.at <= 1 && next.page.placeIn(next.sentence(), 0, len(next.sentence().tokens), next.title.text) == "" {
+		d, next := drafts[i], drafts[i+1]
+		if d.place != "" || d.title.text != next.title.text || next.at-d.at > 1 {
+			continue
+		}
+		if s := next.sentence(); next.page.placeIn(s, 0, len(s.tokens), next.title.text) == "" {
 			d.place = next.place
 		}
 	}

@@ -88,7 +88,9 @@ func (s *series) write(e *sdk.Event, first time.Time) {
 // in Dublin, IST is Irish time; in Brisbane, AEST has no summer time.
 func (r Reader) zone(stated string) sdk.Zone {
 	own := r.Zone.String()
-	if stated == "" || stated == "Asia/Kolkata" && own == "Europe/Dublin" || stated == "Australia/Sydney" && own == "Australia/Brisbane" || stated == "America/Denver" && own == "America/Phoenix" {
+	switch [2]string{stated, own} {
+	case [2]string{"", own}, [2]string{"Asia/Kolkata", "Europe/Dublin"},
+		[2]string{"Australia/Sydney", "Australia/Brisbane"}, [2]string{"America/Denver", "America/Phoenix"}:
 		stated = own
 	}
 	return sdk.Zone{Name: stated}

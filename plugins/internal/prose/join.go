@@ -12,7 +12,8 @@ import (
 func joinEnds(drafts []*draft) {
 	for i := 1; i < len(drafts); i++ {
 		a, b := drafts[i-1], drafts[i]
-		if a.dropped || a.words == nil || b.words == nil || b.at-a.at > 4 || b.date.Before(a.date.Time) || b.date.Sub(a.date.Time) > 60*oneDay || !a.last.IsZero() || a.series != nil {
+		open := !a.dropped && a.words != nil && a.last.IsZero() && a.series == nil
+		if gap := b.date.Sub(a.date.Time); !open || b.words == nil || b.at-a.at > 4 || gap < 0 || gap > 60*oneDay {
 			continue
 		}
 		first, second := a.sentence(), b.sentence()
@@ -26,7 +27,7 @@ func joinEnds(drafts []*draft) {
 		case opening.Has(lang.Arrive) && closing.Has(lang.Depart) && a.date.Before(b.date.Time) && !a.cues.Has(lang.Depart):
 		case opening.Has(lang.Begin|lang.Depart) && closing.Has(lang.End) && (a.at == b.at || !second.prose && b.words.From > 0):
 		case a.at == b.at && !a.cues.Has(lang.Move) && len(between) <= 3 && glue(between) && (between.Has(lang.Until) || between.At(0).Word == "-" || between.At(0).Word == "to"):
-		case closing&(lang.End|lang.Until) == lang.End && a.at != b.at && first.paragraph == second.paragraph && second.prose && b.ownTitle().rank < named && b.date.After(a.date.Time) && a.ownTitle().rank >= named:
+		case closing.Has(lang.End) && !closing.Has(lang.Until) && b.continues(a): // "Pick up Sunday at 10."
 			if a.clock == nil {
 				a.readClocks(second, 0, b.words.From)
 			}
@@ -42,6 +43,13 @@ func joinEnds(drafts []*draft) {
 		}
 		a.cite(second)
 	}
+}
+
+// continues reports whether d's sentence says more of the event of an earlier one.
+func (d *draft) continues(earlier *draft) bool {
+	s := d.sentence()
+	later := d.at != earlier.at && s.paragraph == earlier.sentence().paragraph && d.date.After(earlier.date.Time)
+	return later && s.prose && d.ownTitle().rank < named && earlier.ownTitle().rank >= named
 }
 
 // joinMoves finds "moved from Friday to Monday" in its many forms, and makes
@@ -92,12 +100,15 @@ func (d *draft) old() bool {
 // replacedBy reports whether next gives the new date of d's event.
 func (d *draft) replacedBy(next *draft) bool {
 	first, second := d.sentence(), next.sentence()
-	if next.title.rank >= named && d.title.rank >= named && !similar(d.title.text, next.title.text) && (d.at != next.at || next.from > 0 && second.tokens[next.from].Is(lang.And) && !d.cues.Has(lang.Move)) {
+	differ := next.title.rank >= named && d.title.rank >= named && !similar(d.title.text, next.title.text)
+	if differ && (d.at != next.at || next.from > 0 && second.tokens[next.from].Is(lang.And) && !d.cues.Has(lang.Move)) {
 		return false
 	}
 	if d.at == next.at {
 		between := first.tokens.Between(d.words.To, next.words.From)
-		return d.old() || between.Has(lang.Move) || first.cues.Has(lang.Move) && between.Has(lang.Joins|lang.Prep) && !between.Has(lang.And|lang.Or|lang.Clause) && (first.tokens[:d.words.From].Has(lang.Move) || between.Words() <= 4) ||
+		leadsTo := between.Has(lang.Joins|lang.Prep) && !between.Has(lang.And|lang.Or|lang.Clause)
+		fromTo := leadsTo && (first.tokens[:d.words.From].Has(lang.Move) || first.cues.Has(lang.Move) && between.Words() <= 4)
+		return d.old() || between.Has(lang.Move) || fromTo ||
 			first.tokens[next.words.To:].Has(lang.Move) && first.tokens[:next.words.From].Has(lang.Cancel|lang.Decline)
 	}
 	if next.cues.Has(lang.Condition) {

@@ -124,6 +124,12 @@ func (d *draft) misgiving(c company) string {
 		return "The mail gives a time of day that may belong to this event."
 	case unsureName, d.clock == nil && unlisted && !d.cues.Has(lang.Announce|lang.Future):
 		return "The mail names this date, but not plainly as that of an event."
+	case d.bare && d.clock == nil && d.words != nil && c.size < 3 && !d.cues.Has(lang.Announce|lang.Future):
+		return "The mail names only a weekday, and may mean the one that has passed."
+	case p.businesslike() && d.title.rank < named && !p.cues.Has(lang.Announce):
+		return "The mail is mostly about an account or an order, so this may be no event."
+	case d.title.rank < named && d.title.rank != bland && c.size < 3 && !d.title.borrowed:
+		return "The mail does not plainly name the event, so the title is a guess."
 	case d.bare && d.cues.Has(lang.Others) && !p.cues.Has(lang.Announce) && !p.subject().cues.Has(lang.Occasion):
 		return "This may be someone else's plan."
 	case yearless && d.date.Sub(p.calendar.Today) > 270*oneDay && c.size < 5:

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
-	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
 )
 
 // merge makes one event of the drafts that speak of the same, as a summary and its details do.
@@ -47,7 +45,7 @@ func (d *draft) absorb(other *draft) {
 	if !d.date.Equal(other.date.Time) {
 		return
 	}
-	if other.clock != nil && d.last.IsZero() && (d.clock == nil || d.cues.Has(lang.Aside) && !other.cues.Has(lang.Aside) || other.clock.Ranged && !d.clock.Ranged && d.span().Start == other.span().Start) {
+	if other.betterTimed(d) {
 		d.clock, d.end, d.part = other.clock, other.end, other.part
 		d.at, d.from, d.to, d.words, d.page, d.evidence, d.cues = other.at, other.from, other.to, other.words, other.page, other.evidence, other.cues
 		d.place = cmp.Or(other.place, d.place)
@@ -63,6 +61,15 @@ func (d *draft) absorb(other *draft) {
 	d.series, d.former, d.last = cmp.Or(d.series, other.series), cmp.Or(d.former, other.former), cmp.Or(d.last, other.last)
 	d.cancelled = d.cancelled || other.cancelled
 	d.proposed = d.proposed && (other.proposed || other.clock == nil)
+}
+
+// betterTimed reports whether d has a time where other has none, only one to arrive, or no end.
+func (d *draft) betterTimed(other *draft) bool {
+	if d.clock == nil || other.clock == nil || !other.last.IsZero() {
+		return d.clock != nil && other.last.IsZero()
+	}
+	longer := d.clock.Ranged && !other.clock.Ranged && d.span().Start == other.span().Start
+	return longer || other.cues.Has(lang.Aside) && !d.cues.Has(lang.Aside)
 }
 
 // keywords returns the words of a title, folded, without the shortest.
@@ -84,132 +91,4 @@ func similar(a, b string) bool {
 		}
 	}
 	return 2*shared > len(short)
-}
-
-// answer returns the events that stand once p, with its own events, has answered or passed on the earlier ones.
-func (p *page) answer(own, earlier []*draft, forwarded bool) []*draft {
-	if len(earlier) == 0 {
-		return own
-	}
-	said := p.said()
-	if forwarded && !said.Has(lang.Move|lang.Cancel) {
-		return merge(append(earlier, own...))
-	}
-	if len(own) > 0 {
-		return p.override(own, earlier, said)
-	}
-	for _, d := range earlier {
-		switch clock := p.newClock(); {
-		case len(earlier) > 1 && !said.Has(lang.Agree):
-		case clock != nil && len(earlier) == 1:
-			d.amend(clock)
-			d.proposed = said.Has(lang.Propose)
-		case said.Has(lang.Cancel):
-			d.cancelled = true
-		case said.Has(lang.Decline):
-			return nil
-		case said.Has(lang.Agree) && len(earlier) == 1:
-			d.proposed = false
-		}
-	}
-	return p.choose(earlier, said)
-}
-
-// said returns the cues of a reply, apart from those in conditions such as "if you can't make it".
-func (p *page) said() lang.Cue {
-	var cues lang.Cue
-	for _, s := range p.sentences[1:] {
-		if !s.cues.Has(lang.Condition) && !s.line.Footer {
-			cues |= s.cues
-		}
-		if s.has(when.Times) && s.tokens[len(s.tokens)-1].Word == "?" {
-			cues |= lang.Propose
-		}
-	}
-	return cues
-}
-
-// newClock returns a draft with the time of day that a reply gives without a date.
-func (p *page) newClock() *draft {
-	for at := 1; at < len(p.sentences); at++ {
-		if s := &p.sentences[at]; !s.routine && !s.has(when.Dates) && s.cues.Has(lang.Move|lang.Begin|lang.Propose|lang.Agree) {
-			d := &draft{page: p, at: at, evidence: s.span(), place: p.placeIn(s, 0, len(s.tokens), "")}
-			if d.readClocks(s, 0, len(s.tokens)) && !d.cues.Has(lang.Aside) {
-				return d
-			}
-		}
-	}
-	return nil
-}
-
-// amend gives d the time, and any place, of a later message.
-func (d *draft) amend(by *draft) {
-	old := *d
-	if d.part == 0 && d.clock != nil {
-		d.part = partOf(d.span().Start)
-	}
-	d.clock, d.end, d.evidence, d.stamp, d.place = by.clock, by.end, by.evidence, by.page.sent, cmp.Or(by.place, d.place)
-	if old.clock != nil && !old.proposed && old.span().Start != d.span().Start {
-		d.former = &old
-	}
-}
-
-func partOf(t time.Duration) when.Part {
-	return when.Morning + when.Part(min(max(int(t.Hours())/6-1, 0), 2))
-}
-
-// choose keeps the one of several proposals whose day a reply agrees to.
-func (p *page) choose(earlier []*draft, said lang.Cue) []*draft {
-	if !said.Has(lang.Agree) || !earlier[0].proposed {
-		return earlier
-	}
-	for _, d := range p.gather(1, len(p.sentences)) {
-		if i := slices.IndexFunc(earlier, d.picks); i >= 0 && !d.cues.Has(lang.Decline) {
-			earlier[i].proposed = false
-			return earlier[i : i+1]
-		}
-	}
-	return earlier
-}
-
-// picks reports whether d names the day of an earlier draft.
-func (d *draft) picks(earlier *draft) bool {
-	if d.words != nil && len(d.words.Days) > 0 && d.words.Days[0].Bare() {
-		return d.words.Days[0].Weekday == when.Weekday(earlier.date.Time)
-	}
-	return d.date.Equal(earlier.date.Time)
-}
-
-// override lets a reply's events stand for the earlier ones, from which they take what they lack.
-func (p *page) override(own, earlier []*draft, said lang.Cue) []*draft {
-	for _, d := range own {
-		i := slices.IndexFunc(earlier, d.picks)
-		if i >= 0 {
-			d.date = earlier[i].date
-		} else if i = slices.IndexFunc(earlier, func(e *draft) bool { return similar(e.title.text, d.title.text) }); i < 0 && len(earlier) == 1 && (d.title.rank < named || d.title.borrowed) {
-			i = 0
-		}
-		if i < 0 {
-			continue
-		}
-		old := earlier[i]
-		if d.title.rank < named || d.title.borrowed && old.title.rank >= named {
-			d.title, d.doubt = old.title, old.doubt
-		}
-		d.place, d.link = cmp.Or(d.place, old.place), cmp.Or(d.link, old.link)
-		if d.clock == nil {
-			d.clock, d.end = old.clock, old.end
-		}
-		if old.clock != nil && d.part == 0 {
-			d.part = partOf(old.span().Start)
-		}
-		if d.former == nil && !old.proposed && !d.cancelled && (!d.date.Equal(old.date.Time) || old.clock != nil && d.span().Start != old.span().Start) {
-			d.former = old
-		}
-		old.dropped = true
-	}
-	if said.Has(lang.Move|lang.Decline) && len(earlier) == 1 {
-		return own
-	}
-	return append(own, slices.DeleteFunc(earlier, func(d *draft) bool { return d.dropped || d.proposed })...)
 }

@@ -34,7 +34,8 @@ func (d *draft) noise() bool {
 // recalled reports whether a day that could be either way is told in the past tense.
 func (d *draft) recalled() bool {
 	past := d.sentence().prose && d.cues.Has(lang.Past) && !d.cues.Has(lang.Future|lang.Announce|lang.Cancel|lang.Propose|lang.Move)
-	return past && (d.bare || d.date.Equal(d.page.calendar.Today))
+	ahead := d.date.Sub(d.page.calendar.Today)
+	return past && (d.bare || ahead == 0 || ahead > 120*oneDay && d.words.Days[0].Year == 0)
 }
 
 // habitual reports whether d is opening hours or a daily routine.

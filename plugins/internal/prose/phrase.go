@@ -19,7 +19,8 @@ func (p *page) phraseEnd(ts lang.Tokens, i int) int {
 			end = n + 1
 		case n == i:
 			return end
-		case t.Kind == lang.Punct && t.Gap == lang.Joined && (t.Word == "'" || t.Word == "-" && !hardBreak(ts, n) || t.Word == "/" || t.Word == "." && (before.Is(lang.Abbrev) || len(before.Word) == 1)):
+		case t.Gap == lang.Joined && t.OneOf("'-/") && !hardBreak(ts, n):
+		case t.Gap == lang.Joined && t.Word == "." && (before.Is(lang.Abbrev) || len(before.Word) == 1):
 		case t.Is(lang.And|lang.Article) && before.Case != lang.Lower && after.Case != lang.Lower && !p.language.Compounds:
 		case t.Is(lang.And) && !before.Is(lang.Occasion|lang.Venue) && before.Case == lang.Lower && ts[n:min(n+3, len(ts))].Has(lang.Occasion) && !after.Is(lang.Function):
 		default:
@@ -41,7 +42,7 @@ func (p *page) phraseTitle(s *sentence, from, to, anchor int) name {
 		}
 		score := p.score(ts, i, end, anchor)
 		if core := ts[i:end]; score > top {
-			subject := ts.At(end).Is(lang.Future) && len(core) > 1 && core[0].Case != lang.Lower && anchor-end <= 4
+			subject := ts.At(end).Is(lang.Future) && len(core) > 1 && core[0].Case != lang.Lower && anchor-end <= 4 && !ts.Between(end, anchor).Has(lang.Pronoun)
 			whole := trim(ts[i:p.complement(ts, i, end)])
 			if rank := p.rankOf(whole); rank > unnamed {
 				doer := p.doer(ts, i, end)
@@ -139,7 +140,8 @@ func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
 		if isPlace(phrase) && !ts.At(to).Is(lang.Future) || phrase.Has(lang.Person) || ts.At(lead).Is(lang.At) && !enrolled {
 			return 0
 		}
-		if opensClause := ts.At(lead).Kind == lang.Punct || ts.At(lead).Is(lang.Clause|lang.And); opensClause && ts.At(to).Is(lang.Verb) && anchor < len(ts) && to < anchor {
+		opensClause := ts.At(lead).Kind == lang.Punct || ts.At(lead).Is(lang.Clause|lang.And)
+		if opensClause && ts.At(to).Is(lang.Verb) && to < anchor && anchor < len(ts) && !ts[to:anchor].Has(lang.Occasion) {
 			score += 3 // what the sentence is about
 		}
 		if enrolled {

@@ -61,7 +61,8 @@ func (p *page) placeAfter(ts lang.Tokens, i int) lang.Tokens {
 		return nil
 	}
 	core := ts[from:to]
-	proper := core[0].Case != lang.Lower && !p.language.Compounds && !core.Has(lang.Person) && !p.finder.Names(core[0]) || core[0].Kind == lang.Number && len(core) > 1 && core[1].Case != lang.Lower
+	numbered := core[0].Kind == lang.Number && core.At(1).Case != lang.Lower
+	proper := numbered || core[0].Case != lang.Lower && !p.language.Compounds && !core.Has(lang.Person) && !p.finder.Names(core[0])
 	switch {
 	case core[len(core)-1].Is(lang.Occasion) && !core[len(core)-1].Is(lang.Venue|lang.Street):
 		return nil
@@ -131,6 +132,9 @@ func (p *page) placeIn(s *sentence, from, to int, title string) string {
 	if s.label == lang.LabelOther && s.columns == nil {
 		return ""
 	}
+	if !s.prose && s.label == 0 && len(s.mentions) == 0 && title != "" && isPlace(ts) && !similar(title, p.spell(ts)) && !ts[0].Is(lang.Function|lang.Depart) {
+		return p.place(ts)
+	}
 	var found lang.Tokens
 	for i := from; i < to && s.columns == nil; i++ {
 		if place := p.placeAfter(ts, i); place != nil && (found == nil || !found.Has(lang.Venue|lang.Street) && place.Has(lang.Venue|lang.Street) && found[0].Case == lang.Lower) {
@@ -159,7 +163,7 @@ func (p *page) placeIn(s *sentence, from, to int, title string) string {
 		case c.aside || s.prose || s.columns != nil:
 		case len(parts) > 0 && ts[c.from-1].Word == "," && part[0].Case != lang.Lower && len(part) <= 3:
 			parts = append(parts, text)
-		case len(parts) == 0 && title != "" && ts.At(c.from-2).Is(lang.Dated) && c.to >= to-1 && part[0].Case != lang.Lower && len(part) <= 4 && !part.Has(lang.Occasion|lang.Function|lang.Cancel) && s.tokens[0].Word != part[0].Word:
+		case len(parts) == 0 && title != "" && ts.At(c.from-2).Is(lang.Dated) && c.to >= to-1 && shortName(part):
 			parts = append(parts, text)
 		}
 	}
@@ -193,4 +197,9 @@ func (p *page) destination(ts lang.Tokens) string {
 		}
 	}
 	return ""
+}
+
+// shortName reports whether ts may be a place that no table knows, such as "LMC".
+func shortName(ts lang.Tokens) bool {
+	return ts[0].Case != lang.Lower && len(ts) <= 4 && !ts.Has(lang.Occasion|lang.Function|lang.Cancel)
 }

@@ -2,7 +2,6 @@ package prose
 
 import (
 	"slices"
-	"time"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/layout"
@@ -70,90 +69,6 @@ func (p *page) cut(lines []layout.Line) {
 		}
 	}
 	p.spread()
-}
-
-// mentions finds those of a line, drops the weak ones that nothing supports, and marks the rest.
-func (p *page) mentions(ts lang.Tokens) []when.Mention {
-	all := p.finder.Find(ts)
-	var kept []when.Mention
-	for i, m := range all {
-		if m.Weak && !supported(ts, all, i) {
-			continue
-		}
-		if m.Kind == when.Dates && m.Days[0].Bare() && ts.At(m.From-1).Is(lang.Greeting) {
-			continue // "Happy Friday"
-		}
-		if m.Kind == when.Week && m.Days[0].Day != 0 && i+1 < len(all) && all[i+1].Kind == when.Repeat {
-			m.Kind = when.Dates // the start of a series
-		}
-		kept = append(kept, m)
-		if m.Kind == when.Length || m.Weak && m.Kind == when.Repeat {
-			continue
-		}
-		for n := m.From; n < m.To; n++ {
-			ts[n].Cues = lang.Dated | ts[n].Cues&(lang.Evening|lang.Morning)
-		}
-	}
-	return kept
-}
-
-// supported reports whether the words around a weak mention show it to be a date or a time.
-func supported(ts lang.Tokens, all []when.Mention, i int) bool {
-	m := all[i]
-	beside := func(kinds ...when.Kind) bool {
-		return i > 0 && slices.Contains(kinds, all[i-1].Kind) && m.From-all[i-1].To <= 2 && glue(ts[all[i-1].To:m.From]) ||
-			i+1 < len(all) && slices.Contains(kinds, all[i+1].Kind) && all[i+1].From-m.To <= 2 && glue(ts[m.To:all[i+1].From])
-	}
-	before, after := ts.At(m.From-1), ts.At(m.To)
-	labelled := m.From <= 3 && ts[0].Is(lang.LabelWhen) && before.Kind == lang.Punct
-	switch {
-	case m.Kind == when.Repeat:
-		return true
-	case after.Is(lang.Measure) && after.Gap != lang.Wide && after.Case == lang.Lower:
-		return false
-	case m.Kind == when.Times && m.Ranged && m.Span(0, false).End-m.Span(0, false).Start > 9*time.Hour:
-		return false // a score
-	case m.Kind == when.Times:
-		return labelled || beside(when.Dates, when.Repeat) || m.Start.Meridiem != 0 && m.To-m.From > 2
-	case beside(when.Times), labelled:
-		return true
-	case m.Days[0].Swappable:
-		if fraction := m.Days[0]; m.From > 0 && (before.Kind == lang.Number || before.Is(lang.Numbered)) || after.Word == "of" ||
-			fraction.Month < fraction.Day && fraction.Day <= 4 && after.Kind == lang.Word && after.Case == lang.Lower && !after.Is(lang.Function) {
-			return false
-		}
-		return before.Kind != lang.Word || before.Is(lang.Prep|lang.Future|lang.Occasion|lang.Joins|lang.And|lang.Until) || before.Case != lang.Lower
-	case m.Days[0].Bare():
-		return m.Ranged || ts[m.From].Case != lang.Lower && (before.Word == "on" || m.From == 0 && after.Kind == lang.Punct)
-	}
-	return m.Days[0].Weekday != 0 && ts[m.From].Case != lang.Lower
-}
-
-// glue reports whether ts only ties two mentions together.
-func glue(ts lang.Tokens) bool {
-	return !slices.ContainsFunc(ts, func(t lang.Token) bool {
-		return t.Kind == lang.Number || t.Kind == lang.Word && !t.Is(lang.Prep|lang.At|lang.Article|lang.And|lang.Or|lang.Joins|lang.Until)
-	})
-}
-
-// underMonth reads the number that begins a line under a month's name as a day of that month.
-func underMonth(ts lang.Tokens, mentions []when.Mention, month int) []when.Mention {
-	if len(mentions) > 0 && mentions[0].From == 0 {
-		for i := range mentions[0].Days {
-			if d := &mentions[0].Days[i]; d.Month == 0 && d.Day != 0 {
-				d.Month = month
-			}
-		}
-		return mentions
-	}
-	m, ok := when.LeadingDays(ts, month)
-	if !ok || len(mentions) > 0 && mentions[0].From < m.To {
-		return mentions
-	}
-	for n := range m.To {
-		ts[n].Cues = lang.Dated
-	}
-	return append([]when.Mention{m}, mentions...)
 }
 
 func sentenceEnd(ts lang.Tokens, from int) int {
@@ -253,13 +168,18 @@ func negates(ts lang.Tokens, i int) bool {
 // usedAsVerb tells "call me" and "we play" from "a call" and "the play".
 func usedAsVerb(ts lang.Tokens, i int) bool {
 	before, after := ts.At(i-1), ts.At(i+1)
-	if before.Kind == lang.Word && !before.Is(lang.Function) || before.Is(lang.Article) || ts[i].Is(lang.Evening) || len(ts[i].Word) > 6 || after.Case == lang.Capital && !after.Is(lang.Function) && before.Is(lang.Future) {
+	noun := before.Kind == lang.Word && !before.Is(lang.Function) || before.Is(lang.Article) || ts[i].Is(lang.Evening) || len(ts[i].Word) > 6
+	names := before.Is(lang.Future) && after.Case == lang.Capital && !after.Is(lang.Function) // "we will visit Kew" makes a fair title
+	if noun || names {
 		return false
 	}
 	if before.Word == "to" && after.Is(lang.Prep|lang.Joins) && !ts.At(i-2).Is(lang.Verb|lang.Pronoun) {
 		return true
 	}
-	return before.Is(lang.Pronoun) && !before.Is(lang.Future) || before.Word == "please" || before.Is(lang.Verb) && after.Kind != lang.Punct && !after.Is(lang.Dated|lang.Prep|lang.At|lang.Occasion|lang.Joins) || after.Is(lang.Article|lang.Pronoun) && !after.Is(lang.Joins)
+	hasSubject := before.Is(lang.Pronoun) && !before.Is(lang.Future) || before.Word == "please"
+	hasAuxiliary := before.Is(lang.Verb) && after.Kind != lang.Punct && !after.Is(lang.Dated|lang.Prep|lang.At|lang.Occasion|lang.Joins)
+	hasObject := after.Is(lang.Article|lang.Pronoun) && !after.Is(lang.Joins)
+	return hasSubject || hasAuxiliary || hasObject
 }
 
 // spread passes on what one line says of the next: a label its kind, a table's

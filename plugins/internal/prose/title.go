@@ -60,7 +60,9 @@ func (d *draft) ownTitle() name {
 		anchor = d.words.From
 	}
 	title = better(p.phraseTitle(s, d.from, d.to, anchor), title)
-	if clause := trim(s.tokens.Between(d.from, anchor)); title.rank < named && s.line.Bullet && d.words != nil && !clause.Has(lang.Pronoun|lang.Dated) && clause.Words() <= maxTitleWords && p.telling(clause) {
+	clause := trim(s.tokens.Between(d.from, anchor))
+	short := !clause.Has(lang.Pronoun|lang.Dated) && clause.Words() <= maxTitleWords && p.telling(clause)
+	if title.rank < named && s.line.Bullet && d.words != nil && short {
 		return name{text: p.title(clause), rank: guessed} // a short item says it all
 	}
 	return title
@@ -80,7 +82,9 @@ func hardBreak(ts lang.Tokens, i int) bool {
 	case "|", ":":
 		return !t.Is(lang.Dated)
 	case "-", "/":
-		return !t.Is(lang.Dated) && (t.Gap != lang.Joined || ts.At(i+1).Gap != lang.Joined || t.End-t.Start > 1 || ts.At(i+1).Word == "-" || ts.At(i-1).Is(lang.Dated) || ts.At(i+1).Is(lang.Dated))
+		next := ts.At(i + 1)
+		hyphen := t.Gap == lang.Joined && next.Gap == lang.Joined && t.End-t.Start == 1 && next.Word != "-"
+		return !t.Is(lang.Dated) && (!hyphen || ts.At(i-1).Is(lang.Dated) || next.Is(lang.Dated))
 	}
 	return i < len(ts) && i > 0 && t.Gap == lang.Wide
 }
@@ -159,7 +163,7 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 		} else if at == 0 && !s.column(c.from).Has(lang.LabelWhat) && ts[0].Word != "@" {
 			continue
 		}
-		versus := ts[0].Word == "vs" || ts[0].Word == "v" || ts[0].Word == "@"
+		versus := (ts[0].Word == "vs" || ts[0].Word == "v" || ts[0].Word == "@") && len(ts) > 1
 		if ts[0].Is(lang.Joins) && ts[0].Case == lang.Lower && !versus && !ts.Has(lang.Occasion) {
 			withEnd = c.to // "with Dr. Oh, MD"
 			continue
@@ -245,7 +249,7 @@ func (d *draft) nameSender() {
 	switch sender := d.page.sender; {
 	case d.title.rank == unnamed:
 		d.title.text = strings.TrimSuffix("Event, "+sender, ", ")
-	case d.title.rank == bland && sender != "":
+	case d.title.rank <= bland && sender != "" && !strings.Contains(d.title.text, sender):
 		d.title.text += ", " + sender
 	}
 	if words := strings.Fields(d.title.text); len(words) > maxTitleWords {

@@ -100,7 +100,7 @@ func english() Table {
 				at|@|around|about|say <hour>|<spelt> $ !of <zone>?
 				at|@|around|about|from? <hour> -? ish
 				from <hour>|<spelt> <to> =thru <hour>|<spelt> $ <zone>?
-				from|until|till <hour> $ !of =weak`},
+				from|until|till|by <hour> $ !of =weak`},
 			{"repeat", `
 				every|each <interval>? <weekdays> PART?
 				weekly on <weekdays>
@@ -138,30 +138,32 @@ func englishStructure() []Words {
 	return []Words{
 		{Article, "the a an our your my his her their its this that these those some any each every another all both"},
 		{Pronoun, `i we you he she it they me us him them i'm i'll i've i'd we're we'll we've we'd you're you'll you've you'd
-			he's she's he'll she'll it's it'll they're they'll they've that's there's here's let's there here
-			everyone everybody anyone someone nobody who what`},
-		{Verb, `is are am be been being was were will would shall should can could may might must has have had having do does did
-			isn't aren't wasn't won't don't doesn't didn't can't cannot hasn't haven't get gets got go goes going went come comes
-			coming came join joins joining bring take takes taking hold holds holding held host hosts hosting hosted give gives
-			giving given make makes made see know let need needs want wants like love hope invite invites invited attend
+			he's she's he'll she'll it's it'll they're they'll they've that's there's here's let's there here everyone everybody
+			anyone someone nobody who what`},
+		{Verb, `is are am be been being was were will would shall should can could may might must has have had having do does
+			did isn't aren't wasn't won't don't doesn't didn't can't cannot hasn't haven't get gets got go goes going went come
+			comes coming came join joins joining bring take takes taking hold holds holding held host hosts hosting hosted give
+			gives giving given make makes made see know let need needs want wants like love hope invite invites invited attend
 			announce remind confirm confirms confirmed scheduled booked planned set fixed starts start starting begins begin
 			beginning ends meets runs running falls follows happens happening returns opens continues resumes kicks celebrate
 			celebrating forget remember save mark put find found look looking wear send sent says said told tell think wanted
 			presents presented featuring features includes include arrive arrives leaves leave moved rescheduled postponed
 			cancelled canceled changed pushed registered reserved enrolled entered signed welcome called offering offer expect
 			expected lock grab keep try works suits visiting staying heading takes_place take_place taking_place`},
-		{Prep, `on by from after before during about around into over under between since per as than via off out up
-			down near behind within without towards toward across along outside inside`},
+		{Prep, `on by from after before during about around into over under between since per as than via off out up down near
+			behind within without towards toward across along outside inside due_to owing_to`},
 		{And, "and plus"},
 		{Or, "or either alternatively"},
 		{Clause, "but so because if when while which although though unless where then however whether"},
-		{Filler, `following upcoming please also just now still again very really only too not no yes ok okay finally already well even soon
-			always never quick next last officially instead back maybe perhaps sorry thanks happy pleased excited delighted
-			glad thrilled ready sure sharp promptly approximately currently originally unfortunately how why anyway oh hey`},
+		{Filler, `following upcoming please also just now still again very really only too not no yes ok okay finally already
+			well even soon always never quick next last officially instead back maybe perhaps sorry thanks happy pleased excited
+			delighted glad thrilled ready sure sharp promptly approximately currently originally unfortunately how why anyway oh
+			hey`},
 		{At, "at in"},
 		{Joins, "with of for to vs v versus against"},
 		{Until | End, "until till til through thru"},
-		{Abbrev, "dr mr mrs ms prof st ave rd blvd vs no approx rm bldg dept univ jr sr mt ft inc ste apt ext rev fr gr appt"},
+		{Abbrev, `dr mr mrs ms prof st ave rd blvd vs no approx rm bldg dept univ jr sr mt ft inc ste apt ext rev fr gr
+			appt`},
 		{Person, "dr mr mrs ms miss prof professor coach doctor rev"},
 		{Others, "his her their he she he's she's he'll she'll"},
 		{Greeting, `dear hi hello hey hiya greetings regards sincerely cheers warmly thanks thank_you best_wishes good_morning

@@ -27,8 +27,8 @@ func french() Table {
 				DAY <ordinal>? MONTH <year>?
 				premier =day:1 MONTH <year>?`},
 			{"day", `
-				WEEKDAY !<times> DAY <ordinal>? $
-				le !<times> DAY $ =weak`},
+				WEEKDAY !<clock> DAY <ordinal>? $
+				le !<clock> DAY $ =weak`},
 			{"relative", `
 				ce WEEKDAY PART? =which:0
 				WEEKDAY PART? prochain =which:0
@@ -68,38 +68,41 @@ func french() Table {
 				COUNT|SPELT seances|semaines =unit:6`},
 		},
 		Cues: []Words{
-			{Article, "le la les l' un une des notre nos votre vos mon ma mes ton ta son sa ses leur ce cet cette ces tous toutes"},
+			{Article, `le la les l' un une des notre nos votre vos mon ma mes ton ta son sa ses leur ce cet cette ces tous
+				toutes`},
 			{Pronoun, "je j' nous vous tu il elle on ils elles c' se s' te t' me m' y"},
-			{Verb, `est sont sera seront était ont avons avez ai aura auront lieu tiendra déroulera organise organisons invitons invite
-				invités conviés rappelons confirmons confirmé confirmée prévu prévue fixé fixée commence débute venez viens venir
-				retrouve retrouvons reporté reportée annulé annulée déplacé déplacée avancé avancée fête_ses fêter peut pouvez êtes suis
-				serons partiront iront attendons inviter informons propose proposons réservé réservée faire fait va`},
+			{Verb, `est sont sera seront était ont avons avez ai aura auront lieu tiendra déroulera organise organisons invitons
+				invite invités conviés rappelons confirmons confirmé confirmée prévu prévue fixé fixée commence débute venez viens
+				venir retrouve retrouvons reporté reportée annulé annulée déplacé déplacée avancé avancée fête_ses fêter peut pouvez
+				êtes suis serons partiront iront attendons inviter informons propose proposons réservé réservée faire fait va`},
 			{Prep, "par sur sous vers après avant depuis dès entre pendant en partir"},
 			{And, "et"},
 			{Or, "ou soit"},
 			{Clause, "mais que qu' qui si car donc puis quand"},
-			{Filler, "ne n' pas bien aussi merci très déjà prochain prochaine plaisir malheureusement finalement oui non donc"},
+			{Filler, `ne n' pas bien aussi merci très déjà prochain prochaine plaisir malheureusement finalement oui non donc`},
 			{At, "à au aux dans chez en sur"},
 			{Joins, "de d' du des avec pour contre au"},
 			{Until | End, "jusqu'"},
 			{Abbrev, "dr mme mlle st av bd pr"},
 			{Person, "dr docteur mme madame monsieur"},
 			{Greeting, "bonjour bonsoir salut coucou cher chers chère chères cordialement bises bisous amicalement"},
-			{Occasion, `réunion rendez-vous rdv fête kermesse concert spectacle répétition entraînement match tournoi cours atelier
-				séminaire webinaire conférence assemblée conseil entretien déjeuner dîner repas apéro apéritif goûter brunch pique-nique
-				sortie voyage visite randonnée course journée soirée vacances exposition marché brocante vide-grenier loto carnaval
-				messe mariage anniversaire baptême consultation contrôle examen vaccination séance stage formation vol train
-				réservation photo portes_ouvertes rentrée cérémonie gala audition bal boum barbecue fermé fermée fermeture
+			{Occasion, `réunion rendez-vous rdv fête kermesse concert spectacle répétition entraînement match tournoi cours
+				atelier séminaire webinaire conférence assemblée conseil entretien déjeuner dîner repas apéro apéritif goûter brunch
+				pique-nique sortie voyage visite randonnée course journée soirée vacances exposition marché brocante vide-grenier
+				loto carnaval messe mariage anniversaire baptême consultation contrôle examen vaccination séance stage formation vol
+				train réservation photo portes_ouvertes rentrée cérémonie gala audition bal boum barbecue fermé fermée fermeture
 				intervention cinéma vernissage pot rencontre cross compétition bilan détartrage crémaillère`},
-			{Venue, `salle gymnase école collège lycée église mairie centre parc cour jardin cabinet clinique hôpital piscine gare
-				aéroport restaurant café hôtel théâtre musée bibliothèque médiathèque cantine stade préau maison bureau ferme
+			{Venue, `salle gymnase école collège lycée église mairie centre parc cour jardin cabinet clinique hôpital piscine
+				gare aéroport restaurant café hôtel théâtre musée bibliothèque médiathèque cantine stade préau maison bureau ferme
 				auditorium conservatoire brasserie salle_des_fêtes`},
 			{Street, "rue avenue av boulevard bd place chemin allée impasse quai route"},
 			{Numbered, "salle classe page voie voiture place numéro taille étage"},
 			{Measure, "ans personnes enfants minutes jours semaines mois places"},
-			{Generic, "rendez-vous rdv réservation rappel invitation date agenda important info information confirmation re tr fwd objet semaine programme calendrier retenir noter venir lettre"},
+			{Generic, `rendez-vous rdv réservation rappel invitation date agenda important info information confirmation re tr
+				fwd objet semaine programme calendrier retenir noter venir lettre`},
 			{Evening, "soir soirée dîner apéro"},
-			{Outdoor, "kermesse pique-nique randonnée parc jardin cour stade barbecue cross brocante vide-grenier plage ferme carnaval foot"},
+			{Outdoor, `kermesse pique-nique randonnée parc jardin cour stade barbecue cross brocante vide-grenier plage ferme
+				carnaval foot`},
 			{Indoor, "salle gymnase cabinet clinique restaurant musée visio"},
 			{LabelWhat, "quoi objet événement titre motif thème prestation activité"},
 			{LabelWhen, "quand date heure horaire date_et_heure jour début nouvelle_date"},
@@ -107,7 +110,8 @@ func french() Table {
 			{LabelFrom, "de"},
 			{LabelTo, "à destination"},
 			{LabelOther, "qui prix tarif nom patient praticien téléphone contact durée référence"},
-			{Announce, "aura_lieu auront_lieu tiendra déroulera invitons invite invités inviter conviés organise organisons confirmé confirmée confirmons rappelons prévu prévue fixé fixée venez retrouve"},
+			{Announce, `aura_lieu auront_lieu tiendra déroulera invitons invite invités inviter conviés organise organisons
+				confirmé confirmée confirmons rappelons prévu prévue fixé fixée venez retrouve`},
 			{Past, "était étaient eu_lieu merci_pour merci_à écrit"},
 			{Future, "sera seront aura auront est sont"},
 			{Deadline, "avant_le au_plus_tard date_limite échéance réponse répondre d'ici"},
@@ -119,20 +123,22 @@ func french() Table {
 			{Absence, "absent absente en_congé en_congés"},
 			{AutoReply, "réponse_automatique absence_du_bureau"},
 			{Cancel, "annulé annulée annulés annulées annulation_de d'annuler pas_lieu"},
-			{Move, "reporté reportée report déplacé déplacée décalé décalée avancé avancée nouvelle_date finalement décaler reporter"},
+			{Move, `reporté reportée report déplacé déplacée décalé décalée avancé avancée nouvelle_date finalement décaler
+				reporter`},
 			{Delay, "reporté reportée"},
 			{Former, "initialement au_lieu_de au_lieu_du ancienne_date"},
 			{Deny, "pas non"},
 			{None, "pas_de pas_d'"},
 			{Condition, "si en_cas sinon"},
-			{Propose, "que_dirais que_diriez te_dit conviendrait convient_le_mieux proposer dispo disponible peut-être préférez préfères"},
+			{Propose, `que_dirais que_diriez te_dit conviendrait convient_le_mieux proposer dispo disponible peut-être préférez
+				préfères`},
 			{Agree, "d'accord parfait oui ok ça_marche me_va me_convient entendu"},
 			{Decline, "ne_peux_pas ne_pourrai_pas ne_pourrons_pas impossible"},
 			{Tentative, "sous_réserve à_confirmer provisoire"},
 			{Except, "sauf hors pas_de_cours"},
 			{Begin, "à_partir dès début commence débute"},
 			{End, "fin termine retour"},
-			{Depart, `départ aller`},
+			{Depart, "départ aller"},
 			{Arrive, "arrivée"},
 			{Aside, "accueil ouverture_des_portes embarquement suivi suivie"},
 		},

@@ -70,75 +70,87 @@ func german() Table {
 				COUNT|SPELT termine|einheiten|mal|wochen =unit:6`},
 		},
 		Cues: []Words{
-			{Article, `der die das den dem des ein eine einen einem einer unser unsere unseren unserem unserer ihr ihre ihren ihrem
-				ihrer euer eure dein deine deinen mein meine meinen meinem dieser diese dieses diesem diesen alle`},
+			{Article, `der die das den dem des ein eine einen einem einer unser unsere unseren unserem unserer ihr ihre ihren
+				ihrem ihrer euer eure dein deine deinen mein meine meinen meinem dieser diese dieses diesem diesen alle`},
 			{Pronoun, "ich wir sie du er es uns euch ihnen dich dir mich mir man sich"},
 			{Verb, `ist sind war waren wird werden wurde wurden hat haben habe hatte findet finden statt laden lade lädt möchten
 				möchte können kann könnt muss müssen soll beginnt beginnen startet endet treffen trifft feiern feiere kommen kommt
-				komm gibt geht gehen fahren fährt bringen bestätigen erinnern freuen bleibt fällt entfällt sehen machen
-				verschoben verlegt abgesagt geplant gebucht reserviert bestätigt eingeladen einladen stattfinden veranstaltet passt`},
+				komm gibt geht gehen fahren fährt bringen bestätigen erinnern freuen bleibt fällt entfällt sehen machen verschoben
+				verlegt abgesagt geplant gebucht reserviert bestätigt eingeladen einladen stattfinden veranstaltet passt`},
 			{Prep, "am um an auf aus bei nach von vom vor über ab gegen seit zu zur zum zwischen wegen"},
 			{And, "und sowie"},
 			{Or, "oder entweder alternativ"},
 			{Clause, "aber dass weil wenn falls da denn dann deshalb daher damit sondern"},
-			{Filler, `bitte auch noch schon herzlich leider nicht nur wieder gerne gern hiermit nun jetzt ja nein nächste nächsten
-				nächster bereits ganz sehr ca jeweils wie pünktlich`},
+			{Filler, `bitte auch noch schon herzlich leider nicht nur wieder gerne gern hiermit nun jetzt ja nein nächste
+				nächsten nächster bereits ganz sehr ca jeweils wie pünktlich`},
 			{At, "im in ins auf beim bei am an"},
 			{Joins, "mit für der des bei gegen zum zur ins"},
 			{Until | End, "bis"},
 			{Abbrev, "dr prof str nr ca hr fr st ggf bzw inkl evtl med"},
 			{Person, "dr prof herr herrn frau"},
-			{Greeting, "liebe lieber liebes hallo geehrte geehrter grüße grüßen gruß guten_tag guten_morgen moin servus danke"},
-			{Occasion, `termin treffen abend fest feier party konzert probe training spiel turnier kurs unterricht workshop seminar
-				webinar vortrag konferenz besprechung sitzung versammlung gespräch essen frühstück brunch kaffee ausflug fahrt reise
-				wanderung lauf tag ferien aufführung vorstellung ausstellung markt basar umzug gottesdienst hochzeit geburtstag taufe
-				untersuchung kontrolle impfung behandlung reinigung beratung prüfung klausur arbeit besichtigung führung lesung kino
-				flug zug reservierung grillen meeting schulfrei geschlossen wartung inspektion ablesung einschulung spiele
-				wettbewerb besuch nachmittag tag_der_offenen_tür fotograf veranstaltung einsatz stammtisch schwimmen`},
+			{Greeting, `liebe lieber liebes hallo geehrte geehrter grüße grüßen gruß guten_tag guten_morgen moin servus danke`},
+			{Occasion, `termin treffen abend fest feier party konzert probe training spiel turnier kurs unterricht workshop
+				seminar webinar vortrag konferenz besprechung sitzung versammlung gespräch essen frühstück brunch kaffee ausflug
+				fahrt reise wanderung lauf tag ferien aufführung vorstellung ausstellung markt basar umzug gottesdienst hochzeit
+				geburtstag taufe untersuchung kontrolle impfung behandlung reinigung beratung prüfung klausur arbeit besichtigung
+				führung lesung kino flug zug reservierung grillen meeting schulfrei geschlossen wartung inspektion ablesung
+				einschulung spiele wettbewerb besuch nachmittag tag_der_offenen_tür fotograf veranstaltung einsatz stammtisch
+				schwimmen`},
 			{Venue, `raum saal halle aula schule kirche haus heim zentrum park platz hof garten praxis klinik bad bahnhof hbf
-				flughafen restaurant café gasthof hotel theater museum bibliothek bücherei mensa zimmer büro kita wiese zoo stadion`},
+				flughafen restaurant café gasthof hotel theater museum bibliothek bücherei mensa zimmer büro kita wiese zoo
+				stadion`},
 			{Street, "straße strasse str weg allee gasse platz ring damm ufer"},
 			{Numbered, "raum zimmer klasse nr nummer seite gleis wagen platz gruppe kw größe stufe"},
 			{Measure, "jahre jahren personen kinder minuten stunden tage wochen prozent stück grad"},
-			{Generic, `erinnerung einladung termin termine datum wichtig wichtige info infos informationen newsletter elternbrief übersicht
-				bestätigung terminbestätigung terminerinnerung aw wg re fwd betreff woche monat tag abend folgende folgenden kommende neu neuer`},
-			{Evening, `abend abendessen party kino konzert bier stammtisch montagabend dienstagabend mittwochabend donnerstagabend freitagabend samstagabend brauhaus kneipe`},
+			{Generic, `erinnerung einladung termin termine datum wichtig wichtige info infos informationen newsletter elternbrief
+				übersicht bestätigung terminbestätigung terminerinnerung aw wg re fwd betreff woche monat tag abend folgende
+				folgenden kommende neu neuer`},
+			{Evening, `abend abendessen party kino konzert bier stammtisch montagabend dienstagabend mittwochabend
+				donnerstagabend freitagabend samstagabend brauhaus kneipe`},
 			{Morning, "frühstück"},
-			{Outdoor, "wanderung wandertag ausflug grillen picknick park garten hof wiese sportplatz spielplatz lauf umzug sommerfest sportfest fußball zoo freibad draußen"},
+			{Outdoor, `wanderung wandertag ausflug grillen picknick park garten hof wiese sportplatz spielplatz lauf umzug
+				sommerfest sportfest fußball zoo freibad draußen`},
 			{Indoor, "raum saal halle aula praxis zimmer online restaurant museum"},
 			{LabelWhat, "was veranstaltung thema titel anlass leistung behandlung kurs terminart grund"},
 			{LabelWhen, "wann datum uhrzeit zeit termin beginn tag zeitraum neuer_termin"},
 			{LabelWhere, "wo ort adresse treffpunkt raum veranstaltungsort anschrift standort"},
 			{LabelFrom, "von"},
 			{LabelTo, "nach"},
-			{LabelOther, "wer kosten preis eintritt name patient telefon kontakt mitbringen personen referent dauer arzt behandler"},
-			{Announce, "statt stattfinden einladung einladen laden lade eingeladen gebucht reserviert bestätigen bestätigt erinnern treffen feiern"},
+			{LabelOther, `wer kosten preis eintritt name patient telefon kontakt mitbringen personen referent dauer arzt
+				behandler`},
+			{Announce, `statt stattfinden einladung einladen laden lade eingeladen gebucht reserviert bestätigen bestätigt
+				erinnern treffen feiern`},
 			{Past, "war waren hatte hatten fand danke_für dank_für gewesen schrieb"},
 			{Future, "wird werden findet ist sind"},
-			{Deadline, "spätestens anmeldeschluss frist fällig rückmeldung abgeben abgabe bescheid anmeldung_bis anmeldungen_bis zusagen"},
+			{Deadline, `spätestens anmeldeschluss frist fällig rückmeldung abgeben abgabe bescheid anmeldung_bis anmeldungen_bis
+				zusagen`},
 			{Latest, "bis vor"},
-			{Clerical, "rechnung zahlung abgebucht betrag gültig kontoauszug passwort bestellung bestelldatum rechnungsdatum geboren lastschrift verlängert überweisen"},
+			{Clerical, `rechnung zahlung abgebucht betrag gültig kontoauszug passwort bestellung bestelldatum rechnungsdatum
+				geboren lastschrift verlängert überweisen`},
 			{Parcel, "paket sendung lieferung zugestellt versandt zustellung geliefert"},
 			{Sale, "rabatt gutschein angebot angebote sale sparen reduziert gutscheincode versandkostenfrei"},
 			{Hours, "öffnungszeiten sprechzeiten sprechstunden bürozeiten geöffnet erreichbar"},
 			{Routine, "täglich werktags normalerweise"},
 			{Absence, "nicht_im_büro abwesend im_urlaub außer_haus"},
 			{AutoReply, "automatische_antwort abwesenheitsnotiz abwesenheit"},
-			{Cancel, "abgesagt absage entfällt entfallen ausfallen fällt storniert leider_absagen nicht_statt nicht_stattfinden"},
-			{Move, "verschoben verlegt verschieben verlegen neuer_termin stattdessen ersatztermin geändert nun jetzt nachgeholt"},
+			{Cancel, `abgesagt absage entfällt entfallen ausfallen fällt storniert leider_absagen nicht_statt
+				nicht_stattfinden`},
+			{Move, `verschoben verlegt verschieben verlegen neuer_termin stattdessen ersatztermin geändert nun jetzt
+				nachgeholt`},
 			{Delay, "verschoben verschieben"},
 			{Former, "ursprünglich anstatt anstelle bisher bisheriger statt_am statt_um alter_termin"},
 			{Deny, "nicht kein keine"},
 			{None, "kein keine keinen"},
 			{Condition, "falls wenn sollte sollten bei_regen bei_schlechtem_wetter ausweichtermin"},
-			{Propose, "wie_wäre passt_dir passt_ihnen passt_es vorschlag vorschlagen anbieten vielleicht hättest hätten_sie ginge welcher"},
+			{Propose, `wie_wäre passt_dir passt_ihnen passt_es vorschlag vorschlagen anbieten vielleicht hättest hätten_sie ginge
+				welcher`},
 			{Agree, "passt gerne einverstanden perfekt super ja bis_dann abgemacht prima"},
 			{Decline, "kann_nicht kann_ich_nicht kann_leider geht_nicht passt_nicht schaffe"},
 			{Tentative, "voraussichtlich vorläufig unter_vorbehalt"},
 			{Except, "außer ausgenommen kein_kurs kein_training"},
 			{Begin, "ab beginn beginnt beginnen start startet los anreise check-in erstmals"},
 			{End, "ende endet abreise check-out rückkehr zurück abholung"},
-			{Depart, `abfahrt abflug hinfahrt rückfahrt`},
+			{Depart, "abfahrt abflug hinfahrt rückfahrt"},
 			{Arrive, "ankunft"},
 			{Aside, "einlass anschließend aufbau boarding"},
 		},

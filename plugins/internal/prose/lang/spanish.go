@@ -28,9 +28,9 @@ func spanish() Table {
 				primero =day:1 de MONTH <year>?
 				MONTH !<times> DAY $ <year>?`},
 			{"day", `
-				WEEKDAY dia? !<times> DAY $
+				WEEKDAY dia? !<clock> DAY $
 				el dia? DAY de este mes
-				el dia !<times> DAY $ !de`},
+				el dia !<clock> DAY $ !de`},
 			{"relative", `
 				este|proximo WEEKDAY PART? =which:0
 				WEEKDAY proximo =which:0
@@ -79,37 +79,42 @@ func spanish() Table {
 				COUNT|SPELT sesiones|clases|semanas =unit:6`},
 		},
 		Cues: []Words{
-			{Article, "el la los las un una unos unas nuestro nuestra nuestros su sus tu tus mi mis vuestro este esta estos todos todas"},
+			{Article, `el la los las un una unos unas nuestro nuestra nuestros su sus tu tus mi mis vuestro este esta estos todos
+				todas`},
 			{Pronoun, "yo nosotros usted ustedes le les os nos te me se lo"},
 			{Verb, `es son será serán está están fue ha han hemos he hay habrá tiene tienes tienen tenemos tendrá tendremos lugar
 				celebrará celebra celebraremos celebramos celebrar realizará invitamos invito recordamos informamos confirmamos
 				confirmada confirmado programada programado prevista previsto empieza comienza comenzará empezará quedamos vemos
-				esperamos queda vamos iremos irán haremos cancelado cancelada aplazado aplazada suspendido suspendida traslada sido puede convoca`},
+				esperamos queda vamos iremos irán haremos cancelado cancelada aplazado aplazada suspendido suspendida traslada sido
+				puede convoca`},
 			{Prep, "a por sobre desde entre tras antes después durante sin hacia partir"},
 			{And, "y e"},
 			{Or, "o u"},
 			{Clause, "pero que si porque cuando aunque así"},
-			{Filler, `no también ya muy favor gracias próximo próxima finalmente día lamentablemente final oye`},
+			{Filler, "no también ya muy favor gracias próximo próxima finalmente día lamentablemente final oye"},
 			{At, "en"},
 			{Joins, "de del con para contra al"},
 			{Until | End, "hasta"},
 			{Abbrev, "dr dra sr sra srta avda av prof"},
 			{Person, "dr dra sr sra doctor doctora"},
-			{Greeting, "hola estimado estimada estimados estimadas querido querida queridos queridas saludo saludos atentamente abrazo besos buenos_días buenas_tardes"},
-			{Occasion, `reunión cita fiesta festival concierto ensayo entrenamiento partido torneo clase curso taller seminario webinar
-				charla conferencia asamblea junta entrevista comida cena almuerzo desayuno merienda café excursión viaje visita salida
-				carrera jornada vacaciones exposición mercadillo feria carnaval misa boda cumpleaños cumple bautizo comunión consulta
-				revisión examen vacunación sesión tutoría vuelo tren reserva graduación función actuación obra barbacoa campamento
-				puertas_abiertas festivo no_lectivo cerrado limpieza análisis ceremonia presentación cine no_hay_clase no_habrá_clase cenar comer desayunar`},
-			{Venue, `sala salón aula gimnasio colegio escuela instituto iglesia parroquia centro parque patio jardín clínica hospital
-				piscina estación aeropuerto restaurante bar cafetería hotel teatro museo biblioteca comedor polideportivo pabellón
-				campo casa oficina auditorio granja ayuntamiento`},
+			{Greeting, `hola estimado estimada estimados estimadas querido querida queridos queridas saludo saludos atentamente
+				abrazo besos buenos_días buenas_tardes`},
+			{Occasion, `reunión cita fiesta festival concierto ensayo entrenamiento partido torneo clase curso taller seminario
+				webinar charla conferencia asamblea junta entrevista comida cena almuerzo desayuno merienda café excursión viaje
+				visita salida carrera jornada vacaciones exposición mercadillo feria carnaval misa boda cumpleaños cumple bautizo
+				comunión consulta revisión examen vacunación sesión tutoría vuelo tren reserva graduación función actuación obra
+				barbacoa campamento puertas_abiertas festivo no_lectivo cerrado limpieza análisis ceremonia presentación cine
+				no_hay_clase no_habrá_clase cenar comer desayunar`},
+			{Venue, `sala salón aula gimnasio colegio escuela instituto iglesia parroquia centro parque patio jardín clínica
+				hospital piscina estación aeropuerto restaurante bar cafetería hotel teatro museo biblioteca comedor polideportivo
+				pabellón campo casa oficina auditorio granja ayuntamiento`},
 			{Street, "calle avenida avda plaza paseo camino carretera ronda"},
 			{Numbered, "sala aula curso página vía coche asiento número talla planta consulta"},
 			{Measure, "años personas niños minutos días semanas meses plazas"},
-			{Generic, "cita reserva recordatorio invitación fecha agenda importante información confirmación re rv fwd asunto semana calendario aviso circular boletín próximas próximos evento actividades"},
+			{Generic, `cita reserva recordatorio invitación fecha agenda importante información confirmación re rv fwd asunto
+				semana calendario aviso circular boletín próximas próximos evento actividades`},
 			{Evening, "cena noche copas cenar"},
-			{Outdoor, "excursión parque patio jardín campo barbacoa carrera playa picnic granja campamento fútbol senderismo"},
+			{Outdoor, `excursión parque patio jardín campo barbacoa carrera playa picnic granja campamento fútbol senderismo`},
 			{Indoor, "sala salón aula gimnasio clínica restaurante museo pabellón"},
 			{LabelWhat, "qué asunto evento título motivo tema servicio actividad especialidad prueba"},
 			{LabelWhen, "cuándo fecha hora día fecha_y_hora inicio nueva_fecha"},
@@ -117,7 +122,8 @@ func spanish() Table {
 			{LabelFrom, "origen"},
 			{LabelTo, "destino"},
 			{LabelOther, "quién precio nombre paciente profesional médico teléfono contacto duración localizador"},
-			{Announce, "tendrá_lugar celebrará celebraremos celebramos realizará invitamos invito recordamos confirmada confirmado programada quedamos esperamos convoca nos_vemos"},
+			{Announce, `tendrá_lugar celebrará celebraremos celebramos realizará invitamos invito recordamos confirmada
+				confirmado programada quedamos esperamos convoca nos_vemos`},
 			{Past, "fue fueron estuvo tuvo celebró gracias_por escribió"},
 			{Future, "será serán tendrá habrá es son"},
 			{Deadline, "antes_del plazo fecha_límite vence vencimiento a_más_tardar"},
@@ -128,20 +134,22 @@ func spanish() Table {
 			{Routine, "todos_los_días normalmente diariamente"},
 			{Absence, "fuera_de_la_oficina ausente de_vacaciones"},
 			{AutoReply, "respuesta_automática fuera_de_la_oficina"},
-			{Cancel, "cancelado cancelada cancela suspendido suspendida suspende anulado anulada cancelación_de que_cancelar no_se_celebrará"},
-			{Move, "aplazado aplazada aplaza pospuesto pospuesta pospone traslada trasladado trasladada cambiado cambiada cambia pasa reprogramada nueva_fecha adelanta finalmente"},
+			{Cancel, `cancelado cancelada cancela suspendido suspendida suspende anulado anulada cancelación_de que_cancelar
+				no_se_celebrará`},
+			{Move, `aplazado aplazada aplaza pospuesto pospuesta pospone traslada trasladado trasladada cambiado cambiada cambia
+				pasa reprogramada nueva_fecha adelanta finalmente`},
 			{Delay, "aplazado aplazada aplaza pospuesto pospuesta"},
 			{Former, "inicialmente en_lugar_de en_lugar_del en_vez_de en_vez_del fecha_anterior"},
 			{Deny, "no"},
 			{Condition, "si en_caso"},
-			{Propose, "qué_tal te_parece te_viene le_viene te_va podría podríamos propongo quizás prefiere prefieres ofrecer"},
+			{Propose, `qué_tal te_parece te_viene le_viene te_va podría podríamos propongo quizás prefiere prefieres ofrecer`},
 			{Agree, "vale perfecto de_acuerdo genial me_viene_bien me_va_bien"},
 			{Decline, "no_puedo no_podré no_podemos imposible"},
 			{Tentative, "provisional por_confirmar"},
 			{Except, "excepto salvo"},
 			{Begin, "a_partir desde inicio empieza comienza comenzará empezará entrada"},
 			{End, "fin termina finaliza terminará regreso vuelta volveremos"},
-			{Depart, `salida saldremos sale ida`},
+			{Depart, "salida saldremos sale ida"},
 			{Arrive, "llegada"},
 			{Aside, "apertura_de_puertas embarque"},
 		},

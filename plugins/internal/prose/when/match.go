@@ -7,8 +7,11 @@ import (
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 )
 
-// maxSteps bounds the search at one token, which keeps the whole linear.
-const maxSteps = 4000
+// These bound the search at one token, which keeps the whole linear.
+const (
+	maxSteps  = 4000
+	maxTokens = 48
+)
 
 type capture struct {
 	slot  slot
@@ -234,7 +237,7 @@ func (f *Finder) items(items []item, i int, then sequel) {
 }
 
 func (f *Finder) choices(it *item, rest []item, i int, then sequel) {
-	if i >= len(f.tokens) || it.joined && f.tokens[i].Gap != lang.Joined {
+	if i >= min(len(f.tokens), f.best.From+maxTokens) || it.joined && f.tokens[i].Gap != lang.Joined {
 		return
 	}
 	t, r := &f.tokens[i], &f.readings[i]
