@@ -22,6 +22,7 @@ const (
 	KindEgress   Kind = "egress"   // the broker decided
 	KindTunnel   Kind = "tunnel"   // a dial failed, or its tunnel ended
 	KindDropped  Kind = "dropped"  // a tool returned what its hook may not
+	KindWarning  Kind = "warning"  // a tool left something out, and said so
 	KindProposal Kind = "proposal" // a tool proposed a call
 	KindCalendar Kind = "calendar" // the calendar changed
 	KindReview   Kind = "review"   // an event was held, accepted or rejected

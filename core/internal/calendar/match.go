@@ -125,10 +125,10 @@ func referent(series []Version, mention sdk.Event) (sdk.Event, bool) {
 	return whole, true
 }
 
-// Restates reports whether e says nothing that the series, as [Fold] gives it,
+// Restates reports whether e, which [Amend] made, says nothing that the series
 // does not say already, as a reminder of one of its occurrences does.
 func Restates(series []sdk.Event, e sdk.Event) bool {
-	if len(series) == 0 || !Repeats(series[0]) || e.Status == sdk.Cancelled || Structured(e) && e.RecurrenceID.IsZero() {
+	if len(series) == 0 || !Repeats(series[0]) || e.Status == sdk.Cancelled {
 		return false
 	}
 	planned, ok := occurrenceOn(series[0], e.Start)

@@ -16,6 +16,7 @@ const (
 	day = 24 * time.Hour
 	// maxOccurrences bounds how much of a series the host looks at.
 	maxOccurrences = 20_000
+	maxInterval    = 10_000
 	// rrule-go searches up to the year 9999 for a rule that never matches. The
 	// calendar repeats every 400 years, so a rule moved this far ahead has the
 	// same occurrences and a short search.
@@ -35,7 +36,8 @@ func ruleStarts(e sdk.Event) iter.Seq[sdk.Time] {
 			return
 		}
 		options, err := rrule.StrToROption(e.RRule)
-		if err != nil || options.Freq > rrule.DAILY || max(len(options.Byhour), len(options.Byminute), len(options.Bysecond)) > 1 {
+		if err != nil || options.Freq > rrule.DAILY || options.Interval > maxInterval ||
+			max(len(options.Byhour), len(options.Byminute), len(options.Bysecond)) > 1 {
 			return
 		}
 		until := options.Until
@@ -43,11 +45,7 @@ func ruleStarts(e sdk.Event) iter.Seq[sdk.Time] {
 			until = sdk.Time{Wall: until.Add(day - time.Second), Zone: e.Start.Zone}.Instant()
 		}
 		options.Dtstart, options.Until = e.Start.Wall.AddDate(yearsAhead, 0, 0), time.Time{}
-		rule, err := rrule.NewRRule(*options)
-		if err != nil {
-			return
-		}
-		next := rule.Iterator()
+		next := expand(*options)
 		for range maxOccurrences {
 			wall, ok := next()
 			start := sdk.Time{Wall: wall.AddDate(-yearsAhead, 0, 0), Zone: e.Start.Zone}
@@ -58,6 +56,22 @@ func ruleStarts(e sdk.Event) iter.Seq[sdk.Time] {
 				return
 			}
 		}
+	}
+}
+
+// expand ends a rule that rrule-go refuses or panics on, such as a month's 53rd Monday.
+func expand(options rrule.ROption) rrule.Next {
+	var next rrule.Next
+	return func() (wall time.Time, ok bool) {
+		defer func() { _ = recover() }()
+		if next == nil {
+			rule, err := rrule.NewRRule(options)
+			if err != nil {
+				return wall, false
+			}
+			next = rule.Iterator()
+		}
+		return next()
 	}
 }
 

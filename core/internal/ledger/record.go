@@ -69,18 +69,22 @@ type opened struct {
 
 // record stores one version. It leaves the Action of an accepted one open.
 func (l *Ledger) record(tx store.Tx, s *opened, mail store.Mail, event sdk.Event, doubt string) (Outcome, error) {
+	restates := false
 	if !calendar.Structured(event) {
 		known := s.mailed()
 		if len(known) == 0 {
 			known = s.versions(func(v store.Version) bool { return v.State == store.Waiting && v.Sender == mail.Sender })
 		}
 		event = calendar.Amend(known, event)
+		restates = calendar.Restates(calendar.Fold(known), event)
 	}
 	v := store.Version{
 		Version: calendar.Version{Event: event, Epoch: topEpoch(s.mailed())},
 		Change:  s.change, Mail: mail.ID, Sender: mail.Sender, Subject: mail.Subject, Trace: mail.Trace,
 	}
-	v.State, v.Reason = l.judge(s.series, mail, v, doubt)
+	if v.State, v.Reason = l.judge(s.series, mail, v, doubt); restates {
+		v.State, v.Reason = store.Moot, "its series has it already"
+	}
 	outcome := Outcome{Event: described(event, s.before), Reason: v.Reason}
 	switch {
 	case v.State == store.Moot, v.State == store.Waiting && !s.wouldChange(v.Version):
@@ -120,8 +124,6 @@ func (l *Ledger) judge(s series, mail store.Mail, v store.Version, doubt string)
 		return store.Moot, "you deleted it"
 	case mail.Way == store.Polled && len(stands) == 0 && l.isOver(v.Event):
 		return store.Moot, "it is over"
-	case calendar.Restates(stands, v.Event):
-		return store.Moot, "its series has it already"
 	}
 	if news := !calendar.SameSeries(stands, calendar.Fold(append(mailed, v.Version))); !news && len(reasons) > 0 && len(stands) > 0 {
 		return store.Moot, ""

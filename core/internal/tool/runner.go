@@ -72,11 +72,18 @@ func (r *Runner) once(ctx context.Context, tool *config.Tool, call sdk.Call) (*s
 		return nil, &Error{Tool: tool.Name, Message: message, Advice: advice, cause: err}
 	}
 	redact(result, secrets)
-	if dropped := check(call, result); len(dropped) > 0 {
-		reason := strings.Join(dropped, ", ")
-		if err := r.Audit.Append(audit.Entry{Trace: call.Trace, Kind: audit.KindDropped, Tool: tool.Name, Reason: reason}); err != nil {
-			return nil, err
-		}
+	entry := audit.Entry{Trace: call.Trace, Tool: tool.Name}
+	if count := len(result.Warnings); count > 0 {
+		// Only the count, as a warning may quote the mail.
+		entry.Kind, entry.Reason = audit.KindWarning, fmt.Sprintf("warnings: %d", count)
+		err = r.Audit.Append(entry)
+	}
+	if dropped := check(call, result); len(dropped) > 0 && err == nil {
+		entry.Kind, entry.Reason = audit.KindDropped, strings.Join(dropped, ", ")
+		err = r.Audit.Append(entry)
+	}
+	if err != nil {
+		return nil, err
 	}
 	result.Warnings = append(result.Warnings, advice...)
 	return result, nil
