@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"strings"
+
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
 )
@@ -17,7 +19,7 @@ func (d *draft) judge(c company) {
 	s := d.sentence()
 	stated := d.cues.Has(lang.Cancel) && !s.cues.Has(lang.Condition)
 	d.cancelled = d.former == nil && d.series == nil && (stated || d.calledOff(c.size))
-	d.proposed = d.proposed || d.cues.Has(lang.Propose) || s.asks() && s.prose || d.words != nil && d.alternative()
+	d.proposed = d.proposed || d.cues.Has(lang.Propose) || s.asks() && s.prose || d.words != nil && d.alternative() || c.size > 1 && d.askedToChoose()
 	if d.page.replying && d.cues.Has(lang.Move) && !d.proposed {
 		return // the message before supplies the rest
 	}
@@ -35,7 +37,7 @@ func (d *draft) selfNamed() bool { return d.title.rank >= named && !d.title.borr
 // credible reports whether there is enough to make an event of d.
 func (d *draft) credible(c company) bool {
 	p, s := d.page, d.sentence()
-	selling := p.advert() && (d.clock == nil || !d.selfNamed() || s.cues.Has(lang.End|lang.Sale))
+	selling := p.advert() && s.label != lang.LabelWhen && (d.clock == nil || !d.selfNamed() || s.cues.Has(lang.End|lang.Sale))
 	switch {
 	case d.series != nil:
 		return d.title.rank > fallback || d.clock != nil
@@ -46,7 +48,7 @@ func (d *draft) credible(c company) bool {
 	case d.bare && s.asks():
 		return false
 	case d.cancelled || d.former != nil:
-		return d.title.rank >= bland
+		return d.title.rank >= named || d.title.rank == bland || d.title.rank == guessed && (d.former != nil || d.cues.Has(lang.Cancel))
 	case p.businesslike() && !d.cues.Has(lang.Announce) && d.last.IsZero() && s.label != lang.LabelWhen:
 		return false
 	case d.words != nil && s.tokens.At(d.words.From-1).Is(lang.Until):
@@ -98,6 +100,8 @@ func (d *draft) credibleAllDay(c company) bool {
 	switch {
 	case d.title.borrowed && c.timed && (!announced || d.bare):
 		return false
+	case d.bare && strings.HasSuffix(d.sentence().tokens[d.words.To-1].Word, "'s"):
+		return false // "Monday's meeting" only refers to one
 	case d.bare:
 		return d.selfNamed() && d.cues.Has(lang.Future|lang.Announce) && !d.cues.Has(lang.Others) && !d.proposed
 	case !d.last.IsZero() && c.size == 1 && d.page.cues.Has(lang.Announce):
@@ -183,4 +187,15 @@ func (d *draft) calledOff(of int) bool {
 func (d *draft) alternative() bool {
 	ts := d.sentence().tokens
 	return d.from > 0 && ts[d.from].Is(lang.Or) || ts.At(d.to).Is(lang.Or)
+}
+
+// askedToChoose reports whether a question such as "Which suits you?" closes the run of dates that d is in.
+func (d *draft) askedToChoose() bool {
+	p := d.page
+	for at := d.at + 1; at < min(d.at+reach/2, len(p.sentences)) && d.clock != nil; at++ {
+		if s := &p.sentences[at]; !s.has(when.Dates) {
+			return s.cues.Has(lang.Propose) && (s.asks() || s.cues.Has(lang.Clause)) && !s.cues.Has(lang.Condition)
+		}
+	}
+	return false
 }

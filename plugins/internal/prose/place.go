@@ -27,8 +27,9 @@ func isPlace(ts lang.Tokens) bool {
 	if ts.Words() > 12 {
 		return false
 	}
-	if n := len(ts); isAddress(ts) || n >= 5 && ts[n-1].Case == lang.Upper && len(ts[n-1].Word) == 2 && ts[n-2].Word == "," && (ts[n-4].Word == "," || ts[n-5].Word == ",") {
-		return true // "Royale, Boston, MA"
+	state := ts.At(len(ts) - 1) // "Royale, Boston, MA"
+	if isAddress(ts) || state.Case == lang.Upper && len(state.Word) == 2 && ts.At(len(ts)-2).Word == "," && ts.At(len(ts)-4).Word == "," {
+		return true
 	}
 	venue := false
 	for i, t := range ts {
@@ -94,7 +95,9 @@ func (p *page) placeEnd(ts lang.Tokens, end int) int {
 		proper := part[0].Case != lang.Lower && !part.Has(lang.Occasion|lang.Person)
 		switch {
 		case joint.Word == "," || joint.Word == "(" || joint.Word == "-":
-			if !part.Has(lang.Venue|lang.Street|lang.Numbered) && (!proper || len(part) > 3 || ts.At(to).Kind == lang.Word && !ts.At(to).Is(lang.Prep|lang.At)) && (part[0].Kind != lang.Number || len(part) > 1) {
+			known := part.Has(lang.Venue|lang.Street|lang.Numbered) && (len(part) > 1 || proper || ts.At(to).Is(lang.Joins) || ts.At(to).Kind != lang.Word)
+			town := proper && len(part) <= 3 && (ts.At(to).Kind != lang.Word || ts.At(to).Is(lang.Prep|lang.At))
+			if number := part[0].Kind == lang.Number && len(part) == 1; !known && !town && !number {
 				return end
 			}
 		case joint.Is(lang.At) || joint.Word == "on" || joint.Word == "of" || joint.Is(lang.Joins) && p.language.Clock24 && joint.Word[0] == 'd':
@@ -132,7 +135,7 @@ func (p *page) placeIn(s *sentence, from, to int, title string) string {
 	if s.label == lang.LabelOther && s.columns == nil {
 		return ""
 	}
-	if !s.prose && s.label == 0 && len(s.mentions) == 0 && title != "" && isPlace(ts) && !similar(title, p.spell(ts)) && !ts[0].Is(lang.Function|lang.Depart) {
+	if !s.prose && s.label == 0 && len(s.mentions) == 0 && isPlace(ts) && !similar(title, p.spell(ts)) && !ts[0].Is(lang.Function|lang.Depart) {
 		return p.place(ts)
 	}
 	var found lang.Tokens
@@ -174,6 +177,9 @@ func (p *page) placeIn(s *sentence, from, to int, title string) string {
 func (p *page) place(ts lang.Tokens) string {
 	for len(ts) > 0 && (ts[len(ts)-1].Kind == lang.Link || ts[len(ts)-1].Kind == lang.Punct && ts[len(ts)-1].Word != ")") {
 		ts = ts[:len(ts)-1]
+	}
+	for len(ts) > 1 && ts[0].Case == lang.Lower && ts[0].Is(lang.At|lang.Article) {
+		ts = ts[1:]
 	}
 	text := p.spell(ts)
 	if strings.Count(text, "(") > strings.Count(text, ")") {

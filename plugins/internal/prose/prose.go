@@ -80,13 +80,17 @@ func Read(mail sdk.Mail, reader Reader) (events []sdk.Event, warnings []string) 
 
 // undated returns a sentence that announces something without a day, if there is one.
 func (p *page) undated() string {
+	if p.subject().cues.Has(lang.AutoReply) {
+		return ""
+	}
 	for _, s := range p.sentences[1:] {
 		const excuses = paperwork | lang.Past | lang.Routine | lang.Condition
-		if s.routine || s.cues.Has(excuses) || s.has(when.Dates) || s.has(when.Repeat) {
+		if s.routine || s.cues.Has(excuses) || s.has(when.Dates) || s.has(when.Repeat) || p.dated && !s.cues.Has(lang.Announce|lang.Begin) {
 			continue
 		}
-		timed, about := s.has(when.Times), (s.cues | p.subject().cues).Has(lang.Occasion)
-		if about && (timed && s.cues.Has(lang.Announce|lang.Begin|lang.Occasion) || s.has(when.Week) && s.cues.Has(lang.Announce) || s.label == lang.LabelWhen && s.value < len(s.tokens) && !p.dated) {
+		timed := s.has(when.Times) && s.cues.Has(lang.Announce|lang.Begin|lang.Occasion)
+		vague := s.has(when.Week) && s.cues.Has(lang.Announce) || s.label == lang.LabelWhen && s.value < len(s.tokens) && !p.dated
+		if (timed || vague) && (s.cues | p.subject().cues).Has(lang.Occasion) {
 			return p.spell(s.tokens)
 		}
 	}

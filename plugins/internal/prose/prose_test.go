@@ -129,6 +129,17 @@ func TestWhatCannotBeDatedGivesAWarning(t *testing.T) {
 	}
 }
 
+func TestMinutesAndAutomaticRepliesGiveNoWarning(t *testing.T) {
+	for subject, text := range map[string]string{
+		"Minutes":         "Date: April 12\nOmar called the meeting to order at 7:06 PM.",
+		"Automatic reply": "My next meeting starts at 9am.",
+	} {
+		if events, warnings := Read(testMail(t, subject, text)); len(events)+len(warnings) > 0 {
+			t.Errorf("%s: got %v and %q", subject, events, warnings)
+		}
+	}
+}
+
 func TestUIDIgnoresWordingAroundTheEvent(t *testing.T) {
 	a, _ := Read(testMail(t, "", "The Spring Concert is on May 4 at 7pm."))
 	b, _ := Read(testMail(t, "Reminder", "5/4 19:00 - SPRING CONCERT"))

@@ -178,8 +178,14 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 		sentenceLike := slices.ContainsFunc(ts, func(t lang.Token) bool {
 			return t.Is(lang.Pronoun|lang.Future) && (t.Case == lang.Lower || t.Start == ts[0].Start)
 		})
-		if len(ts) == 0 || c.aside && n > 0 || sentenceLike || ts.Words() > maxTitleWords+2 || ts[0].Is(lang.Greeting) || s.prose && (!c.set || n > 1) ||
-			column.Has(lang.LabelWhere|lang.LabelOther) || isPlace(ts) && !column.Has(lang.LabelWhat) && !versus || ts[0].Is(lang.Aside) && !ts.Has(lang.Occasion) {
+		// "Pickleball Thursday 6pm, I booked" opens with a name, though nothing sets it off.
+		opener := c.from == 0 && !s.tokens[:c.to].Has(lang.Function) && s.tokens.At(c.to).Is(lang.Dated) && s.tokens.At(c.to+1).Is(lang.Dated)
+		switch {
+		case len(ts) == 0, c.aside && n > 0, sentenceLike, ts.Words() > maxTitleWords+2, ts[0].Is(lang.Greeting):
+			continue
+		case s.prose && (!c.set && !opener || n > 1), ts[0].Is(lang.Aside) && !ts.Has(lang.Occasion):
+			continue
+		case column.Has(lang.LabelWhere | lang.LabelOther), isPlace(ts) && !column.Has(lang.LabelWhat) && !versus:
 			continue
 		}
 		title := name{text: p.title(ts), cues: ts.Cues(), rank: p.rankOf(ts)}

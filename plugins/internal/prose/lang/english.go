@@ -12,7 +12,7 @@ func english() Table {
 			{"WEEKDAYS", 1, "mondays | tuesdays | wednesdays | thursdays | fridays | saturdays | sundays"},
 			{"OFFSET", -1, "yesterday | today today's | tomorrow tomorrow's tmrw tmw tomorow tommorow | day_after_tomorrow"},
 			{"WHICH", -1, "last this_past | this this_coming coming upcoming | next following"},
-			{"PART", 1, "morning mornings | afternoon afternoons lunchtime arvo | evening evenings night nights eve"},
+			{"PART", 1, "morning | afternoon lunchtime arvo | evening night eve"},
 			{"MERIDIEM", 1, "am a.m. in_the_morning | pm p.m. in_the_afternoon in_the_evening at_night"},
 			{"NTH", 1, "first 1st | second 2nd | third 3rd | fourth 4th | last"},
 			{"SPELT", 1, "one | two | three | four | five | six | seven | eight | nine | ten | eleven | twelve"},
@@ -111,7 +111,9 @@ func english() Table {
 				the? NTH <nths>? WEEKDAY|WEEKDAYS <monthly>
 				monthly on the NTH WEEKDAY
 				the DAY <ordinal> <monthly>
-				WEEKDAY <otherdays>? mornings|afternoons|evenings|nights
+				WEEKDAY <otherdays>? mornings =part:1
+				WEEKDAY <otherdays>? afternoons =part:2
+				WEEKDAY <otherdays>? evenings|nights =part:3
 				every|each weekday =weekday:1 =weekday:2 =weekday:3 =weekday:4 =weekday:5
 				every|each <interval>? week|weeks =weak
 				weekly =weak

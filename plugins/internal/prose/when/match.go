@@ -7,10 +7,12 @@ import (
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 )
 
-// These bound the search at one token, which keeps the whole linear.
+// These keep the search linear, and quick even on a page of bare numbers: each
+// token adds to an allowance of steps, of which only so many can be saved up.
 const (
-	maxSteps  = 4000
-	maxTokens = 48
+	stepsPerToken = 250
+	maxSteps      = 20000
+	maxTokens     = 48
 )
 
 type capture struct {
@@ -44,7 +46,7 @@ type Finder struct {
 }
 
 // NewFinder returns a Finder for a language.
-func NewFinder(id lang.ID) *Finder { return &Finder{grammar: grammars[id]()} }
+func NewFinder(id lang.ID) *Finder { return &Finder{grammar: grammars[id](), steps: maxSteps} }
 
 // Find returns the mentions in ts, which must have their cues. From left to
 // right, it takes the longest that the grammar allows.
@@ -56,6 +58,7 @@ func (f *Finder) Find(ts lang.Tokens) []Mention {
 	var found []Mention
 	free := 0
 	for i := 0; i < len(ts); i++ {
+		f.steps = min(max(f.steps, 0)+stepsPerToken, maxSteps)
 		if !f.promising(i) || i > free && !f.canStart(i, free) {
 			continue
 		}
@@ -67,6 +70,7 @@ func (f *Finder) Find(ts lang.Tokens) []Mention {
 				}
 			}
 			found = append(found, m)
+			f.steps += stepsPerToken * (m.To - 1 - i)
 			i, free = m.To-1, m.To
 		}
 	}
@@ -138,7 +142,7 @@ func (f *Finder) canEnd(end int) bool {
 }
 
 func (f *Finder) longest(start int) (Mention, bool) {
-	f.steps, f.best = maxSteps, Mention{From: start}
+	f.best = Mention{From: start}
 	for _, top := range f.grammar.tops {
 		f.kind = top.kind
 		f.rule(top.rule, start, accept)
