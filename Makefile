@@ -1,25 +1,94 @@
-# `make demo` and `make test` do all their own set-up.
+# All that a target needs besides Go, it installs: see scripts/need.sh and scripts/tool.sh.
 
-GOOS    := $(shell go env GOOS)
-GOARCH  := $(shell go env GOARCH)
-MODULE  := github.com/emaildrop/emaildrop
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
-PLUGINS := $(patsubst plugins/%/main.go,%,$(wildcard plugins/*/main.go))
+PREFIX   ?= /usr/local
+FUZZTIME ?= 30s
+VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
-.PHONY: build test
+GOLANGCI_LINT      := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+BUF                := github.com/bufbuild/buf/cmd/buf@v1.75.0
+PROTOC_GEN_GO      := google.golang.org/protobuf/cmd/protoc-gen-go@v1.36.12
+PROTOC_GEN_GO_GRPC := google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
+LLAMA              := llama.cpp=9222=cpu*
 
-# The guest and the plugins run only in a chamber, so they are for Linux everywhere.
-build:
-	CGO_ENABLED=0 GOOS=linux go build -ldflags '-s -w' -o bin/.guest/ ./guest $(addprefix ./plugins/,$(PLUGINS))
-	@ln -f bin/.guest/guest bin/emaildrop-guest
-	@for name in $(PLUGINS); do ln -f bin/.guest/$$name bin/emaildrop-plugin-$$name; done
-ifeq ($(GOOS),darwin)
-	CGO_ENABLED=1 go build -ldflags '-X $(MODULE)/core/internal/host.version=$(VERSION)' -o bin/emaildrop .
-	codesign --force --entitlements chamber/vz.entitlements --sign - bin/emaildrop
+# A Mac's virtual machines need cgo and a signed binary, and nothing installed.
+ifeq ($(shell uname -s),Darwin)
+  export CGO_ENABLED := 1
+  GO_TEST := go test -count=1 -exec "'$(CURDIR)/scripts/signed.sh'"
 else
-	CGO_ENABLED=0 go build -ldflags '-s -w -X $(MODULE)/core/internal/host.version=$(VERSION)' -o bin/emaildrop .
+  export CGO_ENABLED := 0
+  GO_TEST := go test -count=1
+  VM      := qemu
+  WALLS   := qemu qemu-arm bwrap
 endif
+FOR_MAC := GOOS=darwin GOARCH=arm64 CGO_ENABLED=0
 
-test: build
+.PHONY: build demo test conformance interop fuzz bench soak ready \
+	lint generate generators baseline install dist clean
+
+# bin/emaildrop, and beside it the guest and the bundled plugins.
+build:
+	@scripts/build.sh '$(VERSION)'
+
+# examples/mail on a scratch calendar.
+demo: build
+	@scripts/need.sh $(VM)
 	bin/emaildrop setup
-	CGO_ENABLED=0 go test ./...
+	@scripts/demo.sh
+
+ready: build
+	@scripts/need.sh $(WALLS)
+	bin/emaildrop setup
+
+test: ready
+	$(GO_TEST) ./...
+
+# This machine's backends: vz on a Mac; bubblewrap and QEMU, with KVM if it works, on Linux.
+conformance: ready
+	$(GO_TEST) -v -run 'Conformance|Diagnose' ./chamber
+
+# Against real servers, clients and a browser, and each way of installing.
+interop: ready
+	@scripts/need.sh git dovecot radicale swaks khal vdirsyncer chromium
+	@scripts/llama.sh '$(LLAMA)'
+	PATH="$$PATH:/usr/sbin:$(CURDIR)/.tools/llama/bin" $(GO_TEST) -tags interop -timeout 40m $$(scripts/tagged.sh interop)
+
+fuzz:
+	@scripts/fuzz.sh '$(FUZZTIME)'
+
+bench: ready
+	go run ./test/bench $(BENCHFLAGS)
+
+soak: ready
+	$(GO_TEST) -tags interop -run Soak ./test/serve -soak -timeout 90m -v
+
+lint: generators
+	@scripts/tool.sh $(GOLANGCI_LINT)
+	.tools/golangci-lint run ./...
+	go vet ./...
+	go vet -tags interop ./...
+	$(FOR_MAC) go vet ./...
+	$(FOR_MAC) go build ./...
+	go mod tidy -diff
+	scripts/generate.sh --check
+	go test -count=1 ./test/api
+
+# The Go code for sdk/protocol/tool.proto.
+generate: generators
+	scripts/generate.sh
+
+generators:
+	@scripts/tool.sh $(BUF) $(PROTOC_GEN_GO) $(PROTOC_GEN_GO_GRPC)
+
+# Promises the Go API and the plugin protocol as they now are.
+baseline:
+	go test -count=1 ./test/api -update
+
+install: build
+	scripts/install.sh '$(PREFIX)' '$(DESTDIR)'
+
+# An archive for this machine's system, and its checksum, in dist/.
+dist: build
+	@scripts/dist.sh '$(VERSION)'
+
+clean:
+	rm -rf bin dist
