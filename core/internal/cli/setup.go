@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emaildrop/emaildrop/chamber"
+	"github.com/emaildrop/emaildrop/core/internal/host"
 )
 
 func (a *app) setup() *cobra.Command {
@@ -11,10 +12,15 @@ func (a *app) setup() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "setup",
 		Short: "Make the chamber's image from Debian's packages",
-		Args:  cobra.NoArgs,
+		Long: "Make the chamber's image from Debian's packages. A second run downloads nothing.\n" +
+			"After `go install`, also build the guest and the bundled plugins, which needs Go.",
+		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			settings.Progress = a.stderr
-			return chamber.Setup(command.Context(), settings)
+			if err := chamber.Setup(command.Context(), settings); err != nil {
+				return err
+			}
+			return host.BuildParts(command.Context(), a.stderr)
 		},
 	}
 	command.Flags().StringVar(&settings.Mirror, "mirror", "", "the `URL` of a Debian mirror (default: this machine's, else ftp.debian.org)")
