@@ -28,15 +28,7 @@ func (a *app) call() *cobra.Command {
 			if verbose {
 				h.Log.SetLevel(hclog.Debug)
 			}
-			called, err := h.Config.Tool(args[0])
-			if err != nil {
-				return usage(err)
-			}
-			reader, err := h.Reader()
-			if err != nil {
-				return callStatus(err)
-			}
-			result, err := reader.Call(ctx, called, sdk.Call{Trace: tool.NewTrace(), Argv: args[1:]}, &tool.Budget{})
+			result, err := callTool(ctx, h, args[0], args[1:])
 			if err != nil {
 				return callStatus(err)
 			}
@@ -45,6 +37,18 @@ func (a *app) call() *cobra.Command {
 	}
 	command.Flags().BoolVarP(&verbose, "verbose", "v", false, "show the plugin's logs and the broker's decisions as they happen")
 	return command
+}
+
+func callTool(ctx context.Context, h *host.Host, name string, argv []string) (*sdk.Result, error) {
+	called, err := h.Config.Tool(name)
+	if err != nil {
+		return nil, usage(err)
+	}
+	reader, err := h.Reader()
+	if err != nil {
+		return nil, err
+	}
+	return reader.Call(ctx, called, sdk.Call{Trace: tool.NewTrace(), Argv: argv}, &tool.Budget{})
 }
 
 func (a *app) printResult(result *sdk.Result) error {

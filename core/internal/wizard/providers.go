@@ -1,0 +1,50 @@
+package wizard
+
+// A provider is one choice of mailbox or calendar.
+type provider struct {
+	name string
+	// hint says where to get a password, and caveat what to expect of trust.
+	hint, caveat string
+	// server is an IMAP host or a CalDAV URL. If it is empty the user is asked,
+	// and suffix completes the answer.
+	server, suffix string
+	// egress replaces the server's own host in the allowlist.
+	egress []string
+	// authservID is the provider's name in Authentication-Results.
+	authservID string
+	// calendar is the calendar that goes with a mailbox.
+	calendar string
+}
+
+const (
+	appleHint    = "Make an app-specific password at account.apple.com, under Sign-In and Security."
+	fastmailHint = "Make an app password in Fastmail's settings, under Privacy & Security."
+	splitResults = "This provider's verdict on a sender is not in its topmost header, so for now all of them wait."
+)
+
+func mailProviders() []provider {
+	return []provider{
+		{name: "none", calendar: "folder"},
+		{
+			name: "gmail", server: "imap.gmail.com", authservID: "mx.google.com", calendar: "feed",
+			hint: "Make an app password at myaccount.google.com/apppasswords; it needs 2-Step Verification.",
+		},
+		{name: "icloud", server: "imap.mail.me.com", authservID: "*.icloud.com", calendar: "icloud", hint: appleHint, caveat: splitResults},
+		{name: "fastmail", server: "imap.fastmail.com", authservID: "*.messagingengine.com", calendar: "fastmail", hint: fastmailHint, caveat: splitResults},
+		{name: "other", calendar: "folder"},
+	}
+}
+
+func calendarProviders() []provider {
+	return []provider{
+		{name: "folder"},
+		{name: "feed"},
+		{name: "google", hint: "Google Calendar takes no app password, so it gets the feed. Google fetches a feed from\n" +
+			"its own servers, which need a public HTTPS proxy in front of this one."},
+		// Each account lives on a numbered host, such as p12-caldav.icloud.com.
+		{name: "icloud", server: "https://caldav.icloud.com/", egress: []string{"*.icloud.com:443"}, hint: appleHint},
+		{name: "fastmail", server: "https://caldav.fastmail.com/dav/", hint: fastmailHint},
+		{name: "nextcloud", suffix: "/remote.php/dav", hint: "Make an app password in Nextcloud's personal settings, under Security."},
+		{name: "other"},
+	}
+}

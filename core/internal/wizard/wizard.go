@@ -1,0 +1,128 @@
+// Package wizard asks a new user a few questions, and turns the answers into a
+// configuration.
+package wizard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"github.com/emaildrop/emaildrop/core/internal/config"
+	"github.com/emaildrop/emaildrop/core/internal/trust"
+)
+
+// Answers is all that the user chose. An empty field was declined.
+type Answers struct {
+	Zone     string
+	Mailbox  *Account
+	Calendar *Account
+	// Feed is the address on which the feed listens.
+	Feed       string
+	Trusted    []string
+	AuthservID string
+	Home       *Point
+}
+
+// A Point is a place on Earth, in degrees.
+type Point struct{ Lat, Lon float64 }
+
+// A Wizard holds one interview.
+type Wizard struct {
+	Console Console
+	// Zone is the machine's.
+	Zone string
+	// Lookup, if not nil, finds the addresses of a server that the user names.
+	Lookup func(ctx context.Context, host string) ([]netip.Addr, error)
+}
+
+// Ask holds the interview.
+func (w Wizard) Ask(ctx context.Context) (Answers, error) {
+	i := &interview{Wizard: w, ctx: ctx}
+	i.tell("Enter takes the answer in [brackets].")
+	var a Answers
+	a.Zone = ask(i, "Your time zone", w.Zone, parseZone)
+
+	i.tell("", "emaildrop can watch a mailbox, which it never changes. With none, you hand it files.")
+	mail := i.choose("Mailbox", "none", mailProviders())
+	a.Mailbox = i.mailbox(mail)
+
+	i.tell("", "Events always go to a folder of .ics files. They can also go to a feed, which a",
+		"calendar app subscribes to, or straight into a CalDAV calendar.")
+	switch calendar := i.choose("Calendar", mail.calendar, calendarProviders()); calendar.name {
+	case "folder":
+	case "feed", "google":
+		i.tell(calendar.hint)
+		i.tell("A phone needs this machine's address on your network here, or 0.0.0.0 for all of them.")
+		a.Feed = ask(i, "The feed listens on", "127.0.0.1:8726", parseListen)
+	default:
+		a.Calendar = i.calendar(calendar, a.Mailbox)
+	}
+
+	if a.Mailbox != nil {
+		i.tell("", "Events from the mailbox wait for your review, unless they are from a trusted sender.", mail.caveat)
+		a.Trusted = ask(i, "Trusted senders, such as coach@club.example, @school.example", "none", parseSenders)
+		if a.AuthservID = mail.authservID; a.AuthservID == "" && len(a.Trusted) > 0 {
+			i.tell("Your provider must confirm each sender. View the source of a mail that you received:",
+				"the provider's name is the first word of the topmost Authentication-Results header.")
+			a.AuthservID = ask(i, "That name, or *.suffix", "none", optional)
+		}
+	}
+
+	i.tell("", "For a forecast on outdoor events, their date and your coordinates go to Open-Meteo.")
+	a.Home = ask(i, "Home, such as 40.71, -74.01", "none", parsePoint)
+	return a, i.err
+}
+
+func parseZone(name string) (string, error) {
+	_, err := config.ParseZone(name)
+	return name, err
+}
+
+func parseListen(address string) (string, error) {
+	if ip, err := netip.ParseAddr(address); err == nil {
+		address = netip.AddrPortFrom(ip, 8726).String()
+	}
+	_, port, err := net.SplitHostPort(address)
+	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
+		return "", fmt.Errorf("%q is not an address such as 192.168.1.20:8726", address)
+	}
+	return address, nil
+}
+
+func parseSenders(text string) ([]string, error) {
+	_, err := trust.ParsePatterns(items(text))
+	return items(text), err
+}
+
+func parsePoint(text string) (*Point, error) {
+	degrees := items(text)
+	if len(degrees) == 0 {
+		return nil, nil
+	}
+	if len(degrees) == 2 {
+		lat, latErr := strconv.ParseFloat(degrees[0], 64)
+		lon, lonErr := strconv.ParseFloat(degrees[1], 64)
+		if latErr == nil && lonErr == nil && math.Abs(lat) <= 90 && math.Abs(lon) <= 180 {
+			return &Point{lat, lon}, nil
+		}
+	}
+	return nil, errors.New("give latitude and longitude in degrees, south and west being negative, as in 40.71, -74.01")
+}
+
+// items splits a list, of which "none" is the empty one.
+func items(text string) []string {
+	text, _ = optional(text)
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",; \t", r) })
+}
+
+func optional(text string) (string, error) {
+	if strings.EqualFold(text, "none") {
+		return "", nil
+	}
+	return text, nil
+}
