@@ -44,7 +44,7 @@ for name; do
 	program=$(cell "$name" program)
 	[ -n "$program" ] || fail "There is no known $name for $(uname -m)."
 	has "$program" && continue
-	package=$(cell "$name" $manager)
+	package=$(cell "$name" "$manager")
 	[ "${package:--}" != - ] || fail "$program is missing, and no package of it is known here. Put it on PATH and try again."
 	packages="$packages $package"
 done
@@ -58,13 +58,13 @@ brew) install="brew install$packages" ;;
 esac
 
 sudo=
-if [ $manager != brew ] && [ "$(id -u)" != 0 ]; then
+if [ "$manager" != brew ] && [ "$(id -u)" != 0 ]; then
 	has sudo || fail "Packages are missing, and there is no sudo. As root, run: $install"
 	sudo=sudo
 fi
 
 echo "Installing what is missing: ${sudo:+sudo }$install"
-if [ $manager = apt-get ]; then
+if [ "$manager" = apt-get ]; then
 	$sudo apt-get update -q || echo "Not every package list could be updated; going on with those there are."
 fi
 # shellcheck disable=SC2086 # a command line
