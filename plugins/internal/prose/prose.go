@@ -143,7 +143,8 @@ func Date(quote string, mail sdk.Mail, reader Reader) (sdk.Event, bool) {
 // then the title, then the words around them.
 func Outdoor(title, location, context string) bool {
 	text := location + "\n" + title + "\n" + context[:min(len(context), 2000)]
-	ts := lang.Tokenize(make(lang.Tokens, 0, len(text)/4), text, 0, len(text))
+	var room [128]lang.Token
+	ts := lang.Tokenize(room[:0], text, 0, len(text))
 	lang.Detect(ts).Language().Mark(ts)
 	for _, end := range []int{len(location), len(location) + 1 + len(title), len(text)} {
 		var cues lang.Cue

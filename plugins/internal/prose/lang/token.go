@@ -105,6 +105,10 @@ func Tokenize(ts Tokens, text string, from, to int) Tokens {
 	text = text[:to]
 	spaces := 1
 	for i := from; i < to; {
+		if text[i] == ' ' {
+			spaces, i = spaces+1, i+1
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		t := Token{Start: i, End: i + size, Gap: gapOf(spaces)}
 		switch {
@@ -149,6 +153,8 @@ func scanWord(t *Token, text string) {
 		if c := text[end]; 'a' <= c && c <= 'z' {
 			letters, end = letters+1, end+1
 			continue
+		} else if c == ' ' {
+			break
 		}
 		r, size := utf8.DecodeRuneInString(text[end:])
 		if r == '\'' || r == '’' {
@@ -213,6 +219,9 @@ func mark(r rune, text string) (Kind, string) {
 
 // Fold returns text in lower case and without accents.
 func Fold(text string) string {
+	if isASCII(text) {
+		return strings.ToLower(text)
+	}
 	return strings.Map(func(r rune) rune {
 		r = unicode.ToLower(r)
 		const latin = "aaaaaaæceeeeiiiiðnooooo÷ouuuu" // U+00E0 to U+00FC
@@ -228,4 +237,13 @@ func Fold(text string) string {
 		}
 		return r
 	}, text)
+}
+
+func isASCII(text string) bool {
+	for _, c := range []byte(text) {
+		if c >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }

@@ -86,7 +86,9 @@ type splitter struct {
 // Split returns the messages in text[from:], newest first. The first is the
 // sender's own, and may have no lines.
 func Split(text string, from int, subject string) []Message {
-	s := splitter{text: text, messages: []Message{{}}, open: []int{0}}
+	s := splitter{text: text, open: []int{0}}
+	n := strings.Count(text[from:], "\n") + 1
+	s.lines, s.messages = make([]rawLine, 0, n), []Message{{Lines: make([]Span, 0, n)}}
 	for line := range strings.Lines(text[from:]) {
 		s.lines = append(s.lines, unquote(line, from))
 		from += len(line)

@@ -104,12 +104,32 @@ func terminalNamed(name string) int {
 // A grammar is a language's rules and terms, ready to match.
 type grammar struct {
 	rules map[string]*rule
-	terms map[string][]term
-	// tops are the rules that make a mention, and openers what they can begin with.
-	tops    []top
-	openers map[string]uint64
+	words map[string]*word
+	// tops are the rules that make a mention, and opens is what they can begin with.
+	tops  []top
+	opens set
+	// shapes has, by first byte, a bit for the length of each of words. It spares most tokens a look-up.
+	shapes [256]uint32
+	// numbers holds the terminals that each number of one or two digits fits.
+	numbers [2][100]set
+	// literals counts the words that patterns spell out.
+	literals int
 	// spare is room for the choices of many items, allocated at once.
 	spare []choice
+}
+
+// A set holds terminals, and words that patterns spell out. Words share bits, so
+// a set can only show that one is not in it.
+type set struct{ terminals, words uint64 }
+
+func (s set) meets(t set) bool { return s.terminals&t.terminals|s.words&t.words != 0 }
+
+func (s *set) add(t set) { s.terminals, s.words = s.terminals|t.terminals, s.words|t.words }
+
+// A word is what the grammar knows of one.
+type word struct {
+	terms []term
+	is    set
 }
 
 type top struct {
@@ -126,18 +146,18 @@ type term struct {
 
 type rule struct {
 	patterns []pattern
-	// opens has a bit for each terminal that a match can begin with, and one,
-	// shared with others, for each such word.
-	opens uint64
+	// opens is what a match can begin with.
+	opens set
 }
 
 type pattern struct {
 	items []item
-	opens uint64
+	opens set
 }
 
 type item struct {
 	choices                  []choice
+	opens                    set
 	optional, joined, negate bool
 	boundary                 bool
 	fill                     capture
@@ -157,7 +177,7 @@ func once(id lang.ID) func() *grammar {
 }
 
 func compile(l *lang.Language) *grammar {
-	g := &grammar{rules: make(map[string]*rule, 40), terms: make(map[string][]term, 400), openers: make(map[string]uint64, 100)}
+	g := &grammar{rules: make(map[string]*rule, 40), words: make(map[string]*word, 400)}
 	for _, terms := range l.Terms {
 		g.addTerms(terms)
 	}
@@ -172,13 +192,44 @@ func compile(l *lang.Language) *grammar {
 		}
 	}
 	for _, r := range g.rules {
-		g.open(r)
+		for _, p := range r.patterns {
+			for n := range p.items {
+				p.items[n].opens = g.first(p.items[n].choices)
+			}
+		}
+	}
+	for n := range 100 {
+		g.numbers[0][n], g.numbers[1][n] = fitting(n, 1), fitting(n, 2)
 	}
 	g.tops = []top{
 		{Dates, g.rule("days")}, {Times, g.rule("times")}, {Times, g.rule("loose")},
 		{Repeat, g.rule("repeat")}, {Week, g.rule("week")}, {Length, g.rule("length")},
 	}
+	for _, top := range g.tops {
+		g.opens.add(g.open(top.rule))
+	}
 	return g
+}
+
+// fitting returns the terminals that a number of so many digits fits.
+func fitting(number, digits int) set {
+	var s set
+	for i := range terminals {
+		if n := &terminals[i]; n.minDigits <= digits && digits <= n.maxDigits && n.least <= number && number <= n.most {
+			s.terminals |= 1 << i
+		}
+	}
+	return s
+}
+
+func (g *grammar) word(text string) *word {
+	w := g.words[text]
+	if w == nil {
+		w = &word{}
+		g.words[text] = w
+		g.shapes[text[0]] |= 1 << (len(text) % 32)
+	}
+	return w
 }
 
 func (g *grammar) addTerms(terms lang.Terms) {
@@ -192,7 +243,9 @@ func (g *grammar) addTerms(terms lang.Terms) {
 			}
 			for head, rest := range lang.Entries(text) {
 				t.rest = rest
-				g.terms[head] = append(g.terms[head], t)
+				w := g.word(head)
+				w.terms = append(w.terms, t)
+				w.is.terminals |= 1 << terminal
 			}
 		}
 	}
@@ -240,30 +293,50 @@ func (g *grammar) item(text string) item {
 }
 
 // open works out what r can begin with, so that matching can skip it at a glance.
-func (g *grammar) open(r *rule) uint64 {
-	if r.opens != 0 {
+func (g *grammar) open(r *rule) set {
+	if r.opens != (set{}) {
 		return r.opens
 	}
 	for n := range r.patterns {
 		p := &r.patterns[n]
 		end := slices.IndexFunc(p.items, func(it item) bool { return it.choices != nil && !it.optional && !it.negate })
 		for _, it := range p.items[:end+1] {
-			for _, c := range it.choices {
-				switch {
-				case it.negate:
-				case c.rule != nil:
-					p.opens |= g.open(c.rule)
-				case c.word == "":
-					p.opens |= 1 << c.terminal
-				default:
-					if g.openers[c.word] == 0 {
-						g.openers[c.word] = 1 << (len(terminals) + len(g.openers)%(64-len(terminals)))
-					}
-					p.opens |= g.openers[c.word]
-				}
+			if !it.negate {
+				p.opens.add(g.first(it.choices))
 			}
 		}
-		r.opens |= p.opens
+		r.opens.add(p.opens)
 	}
 	return r.opens
+}
+
+// first returns what one of the choices can begin with.
+func (g *grammar) first(choices []choice) set {
+	var s set
+	for _, c := range choices {
+		switch {
+		case c.rule != nil:
+			s.add(g.open(c.rule))
+		case c.word == "":
+			s.terminals |= 1 << c.terminal
+		default:
+			w := g.word(c.word)
+			if w.is.words == 0 {
+				w.is.words = 1 << (g.literals % 64)
+				g.literals++
+			}
+			s.words |= w.is.words
+		}
+	}
+	return s
+}
+
+// lookup returns what is known of a token's word.
+func (g *grammar) lookup(text string) word {
+	if text != "" && g.shapes[text[0]]&(1<<(len(text)%32)) != 0 {
+		if w := g.words[text]; w != nil {
+			return *w
+		}
+	}
+	return word{}
 }

@@ -2,7 +2,6 @@ package when
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 )
@@ -22,19 +21,13 @@ type capture struct {
 	padded bool
 }
 
-// A reading is what the grammar can make of one token.
-type reading struct {
-	terms  []term
-	opens  uint64
-	number int
-}
-
 // A Finder finds the mentions of time in one language. It keeps its buffers
 // between calls, so it serves one goroutine.
 type Finder struct {
-	grammar  *grammar
-	tokens   lang.Tokens
-	readings []reading
+	grammar *grammar
+	tokens  lang.Tokens
+	// readings holds what the grammar can make of each token.
+	readings []set
 
 	// The state of the search at one token.
 	kind     Kind
@@ -53,7 +46,7 @@ func NewFinder(id lang.ID) *Finder { return &Finder{grammar: grammars[id](), ste
 func (f *Finder) Find(ts lang.Tokens) []Mention {
 	f.tokens, f.readings = ts, slices.Grow(f.readings[:0], len(ts))
 	for i := range ts {
-		f.readings = append(f.readings, f.read(ts[i]))
+		f.readings = append(f.readings, f.read(&ts[i]))
 	}
 	var found []Mention
 	free := 0
@@ -77,29 +70,34 @@ func (f *Finder) Find(ts lang.Tokens) []Mention {
 	return found
 }
 
-func (f *Finder) read(t lang.Token) reading {
-	r := reading{terms: f.grammar.terms[t.Word], opens: f.grammar.openers[t.Word]}
-	for _, term := range r.terms {
-		r.opens |= 1 << term.terminal
+func (f *Finder) read(t *lang.Token) set {
+	is := f.grammar.lookup(t.Word).is
+	switch digits := len(t.Word); {
+	case t.Kind != lang.Number:
+	case digits <= 2:
+		is.add(f.grammar.numbers[digits-1][number(t)])
+	case digits <= 4:
+		is.add(fitting(number(t), digits))
 	}
-	if digits := len(t.Word); t.Kind == lang.Number && digits <= 4 {
-		r.number, _ = strconv.Atoi(t.Word) // four digits always parse
-		for i := range terminals {
-			if n := &terminals[i]; n.minDigits <= digits && digits <= n.maxDigits && n.least <= r.number && r.number <= n.most {
-				r.opens |= 1 << i
-			}
-		}
+	return is
+}
+
+// number returns the value of a token of a few digits.
+func number(t *lang.Token) int {
+	n := 0
+	for _, digit := range []byte(t.Word) {
+		n = 10*n + int(digit-'0')
 	}
-	return r
+	return n
 }
 
 // promising reports whether a mention may begin at i. A small word such as "the"
 // leads to one only if a number or a term comes soon after.
 func (f *Finder) promising(i int) bool {
-	if f.readings[i].opens == 0 || !f.tokens[i].Is(lang.Function) {
-		return f.readings[i].opens != 0
+	if !f.readings[i].meets(f.grammar.opens) {
+		return false
 	}
-	return slices.ContainsFunc(f.readings[i:min(i+4, len(f.readings))], func(r reading) bool { return r.opens&(1<<len(terminals)-1) != 0 })
+	return !f.tokens[i].Is(lang.Function) || slices.ContainsFunc(f.readings[i:min(i+4, len(f.readings))], func(s set) bool { return s.terminals != 0 })
 }
 
 // canStart refuses a number that is part of a code, an amount or a longer number.
@@ -190,12 +188,12 @@ type frame struct {
 
 // rule tries every way in which r, and then the sequel, can match at i.
 func (f *Finder) rule(r *rule, i int, then sequel) {
-	opens := f.readings[i].opens
-	if r.opens&opens == 0 {
+	is := f.readings[i]
+	if !r.opens.meets(is) {
 		return
 	}
 	for n := range r.patterns {
-		if p := &r.patterns[n]; p.opens&opens != 0 {
+		if p := &r.patterns[n]; p.opens.meets(is) {
 			f.items(p.items, i, then)
 		}
 	}
@@ -224,6 +222,10 @@ func (f *Finder) items(items []item, i int, then sequel) {
 		}
 	case it.choices == nil:
 		f.with(it.fill, rest, i, then)
+	case !f.admits(it, i):
+		if it.optional || it.negate {
+			f.items(rest, i, then)
+		}
 	case it.negate:
 		outer := f.noticed
 		f.noticed = false
@@ -240,15 +242,17 @@ func (f *Finder) items(items []item, i int, then sequel) {
 	}
 }
 
+// admits reports whether an item may match at i.
+func (f *Finder) admits(it *item, i int) bool {
+	return i < min(len(f.tokens), f.best.From+maxTokens) && it.opens.meets(f.readings[i]) && (!it.joined || f.tokens[i].Gap == lang.Joined)
+}
+
 func (f *Finder) choices(it *item, rest []item, i int, then sequel) {
-	if i >= min(len(f.tokens), f.best.From+maxTokens) || it.joined && f.tokens[i].Gap != lang.Joined {
-		return
-	}
-	t, r := &f.tokens[i], &f.readings[i]
+	t, is := &f.tokens[i], f.readings[i]
 	for _, c := range it.choices {
 		switch {
 		case c.rule != nil:
-			if c.rule.opens&r.opens != 0 {
+			if c.rule.opens.meets(is) {
 				f.frames = append(f.frames, frame{rest, then})
 				f.rule(c.rule, i, sequel(len(f.frames)-1))
 				f.frames = f.frames[:len(f.frames)-1]
@@ -257,9 +261,9 @@ func (f *Finder) choices(it *item, rest []item, i int, then sequel) {
 			if c.word == t.Word {
 				f.items(rest, i+1, then)
 			}
-		case r.opens&(1<<c.terminal) == 0:
+		case is.terminals&(1<<c.terminal) == 0:
 		case terminals[c.terminal].maxDigits > 0:
-			f.with(capture{terminals[c.terminal].slot, r.number, t.Word[0] == '0'}, rest, i+1, then)
+			f.with(capture{terminals[c.terminal].slot, number(t), t.Word[0] == '0'}, rest, i+1, then)
 		default:
 			f.terms(c.terminal, rest, i, then)
 		}
@@ -267,7 +271,7 @@ func (f *Finder) choices(it *item, rest []item, i int, then sequel) {
 }
 
 func (f *Finder) terms(terminal int, rest []item, i int, then sequel) {
-	for _, term := range f.readings[i].terms {
+	for _, term := range f.grammar.lookup(f.tokens[i].Word).terms {
 		if term.terminal != terminal || f.tokens[i].Case < term.needs || !f.tokens.Follow(i+1, term.rest) {
 			continue
 		}
@@ -299,12 +303,12 @@ func (f *Finder) boundary(i int) bool {
 	case t.Case != lang.Lower && f.tokens[i:min(i+4, len(f.tokens))].Has(lang.Street):
 		return t.Is(lang.At | lang.Prep)
 	}
-	return t.Is(lang.Function) || len(f.readings[i].terms) > 0
+	return t.Is(lang.Function) || f.readings[i].terminals != 0
 }
 
 // Month returns the month that a word names, or 0.
 func (f *Finder) Month(t lang.Token) int {
-	for _, term := range f.grammar.terms[t.Word] {
+	for _, term := range f.grammar.lookup(t.Word).terms {
 		if terminals[term.terminal].slot == slotMonth {
 			return term.value
 		}
@@ -314,7 +318,7 @@ func (f *Finder) Month(t lang.Token) int {
 
 // Names reports whether a word names a month or a weekday.
 func (f *Finder) Names(t lang.Token) bool {
-	for _, term := range f.grammar.terms[t.Word] {
+	for _, term := range f.grammar.lookup(t.Word).terms {
 		if slot := terminals[term.terminal].slot; slot == slotMonth || slot == slotWeekday {
 			return true
 		}
