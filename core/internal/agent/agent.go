@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -77,19 +78,26 @@ func (a *Agent) Process(ctx context.Context, mail store.Mail, turn func()) (Repo
 	}
 
 	// New, update, cancellation or duplicate? Sure, or held for review?
+	outcomes, err := a.record(ctx, mail, reading, doubt)
+	if err != nil {
+		return Report{}, errors.Join(err, a.fail(ctx, mail, err))
+	}
+	a.changed.raise()
+	return Report{outcomes, reading.Warnings}, nil
+}
+
+func (a *Agent) record(ctx context.Context, mail store.Mail, reading Reading, doubt string) (outcomes []ledger.Outcome, err error) {
 	mail.State, mail.Error, mail.Subject, mail.Warnings = store.Done, "", reading.Mail.Subject, reading.Warnings
 	if mail.Way == store.Handed {
-		mail.Sender = cmp.Or(header.From, reading.claimedSender())
+		mail.Sender = cmp.Or(mail.Sender, reading.claimedSender())
 	}
-	report := Report{Warnings: reading.Warnings}
 	err = a.Ledger.Store.Update(ctx, func(tx store.Tx) (err error) {
-		if report.Outcomes, err = a.Ledger.Record(tx, mail, reading.Events, doubt); err != nil {
+		if outcomes, err = a.Ledger.Record(tx, mail, reading.Events, doubt); err != nil {
 			return err
 		}
-		return errors.Join(tx.SaveMail(mail), tx.SaveText(mail.ID, reading.Mail.Text))
+		return errors.Join(saveMail(tx, mail), tx.SaveText(mail.ID, reading.Mail.Text))
 	})
-	a.changed.raise()
-	return report, err
+	return outcomes, err
 }
 
 // claimedSender stands in for a From field, which a bare .ics or an Outlook file lacks.
@@ -117,8 +125,8 @@ const maxAttempts = 8
 
 // fail has a mail tried again later, or sets it aside.
 func (a *Agent) fail(ctx context.Context, mail store.Mail, cause error) error {
-	if ctx.Err() != nil {
-		return nil // we were stopped; the mail is not to blame
+	if ctx.Err() != nil || isDiskFull(cause) {
+		return nil // the mail is not to blame
 	}
 	mail.Attempts++
 	mail.Error, mail.Due = cause.Error(), time.Now().Add(backoff(mail.Attempts))
@@ -129,7 +137,21 @@ func (a *Agent) fail(ctx context.Context, mail store.Mail, cause error) error {
 }
 
 func (a *Agent) save(ctx context.Context, mail store.Mail) error {
-	return a.Ledger.Store.Update(ctx, func(tx store.Tx) error { return tx.SaveMail(mail) })
+	return a.Ledger.Store.Update(ctx, func(tx store.Tx) error { return saveMail(tx, mail) })
+}
+
+// saveMail leaves a mail queued if it has come again meanwhile, a more trusted way.
+func saveMail(tx store.Tx, mail store.Mail) error {
+	if stored, err := tx.Mail(mail.ID); err != nil || stored.Way != mail.Way {
+		return err
+	}
+	return tx.SaveMail(mail)
+}
+
+func isDiskFull(err error) bool {
+	const sqliteFull = 13
+	var database interface{ Code() int }
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.As(err, &database) && database.Code() == sqliteFull
 }
 
 // backoff doubles from one second, up to five minutes.

@@ -35,6 +35,11 @@ func (a *Agent) Deliver(ctx context.Context) (warnings []string, err error) {
 	return warnings, err
 }
 
+func (a *Agent) calendarIsGone() bool {
+	_, err := os.Stat(string(a.Calendar()))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
 // lockCalendar keeps two processes from writing one event in the wrong order.
 func (a *Agent) lockCalendar(ctx context.Context) (unlock func(), err error) {
 	lock := flock.New(filepath.Join(a.Config.DataDir, "calendar.lock"))
@@ -54,8 +59,7 @@ func (a *Agent) Survey(ctx context.Context) error {
 	}
 	defer unlock()
 
-	_, err = os.Stat(string(a.Calendar()))
-	folderGone := errors.Is(err, fs.ErrNotExist)
+	folderGone := a.calendarIsGone()
 	err = a.Ledger.Store.Update(ctx, func(tx store.Tx) (err error) {
 		for _, hook := range a.Config.On(sdk.HookWrite) {
 			err = errors.Join(err, tx.AddWriter(hook.Tool.Name))

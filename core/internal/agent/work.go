@@ -101,9 +101,11 @@ func (a *Agent) processAndLog(ctx context.Context, mail store.Mail) (ok bool) {
 func (a *Agent) keepDelivering(taking, working context.Context) {
 	var surveyed time.Time
 	for more := true; more; more = a.changed.wait(taking, lookAgain) {
-		if time.Since(surveyed) > surveyEvery {
-			surveyed = time.Now()
-			a.complain("cannot survey the calendar folder", a.Survey(working))
+		if time.Since(surveyed) > surveyEvery || a.calendarIsGone() {
+			err := a.Survey(working)
+			if a.complain("cannot survey the calendar folder", err); err == nil {
+				surveyed = time.Now()
+			}
 			a.complain("cannot prune old mail", a.Prune(working))
 		}
 		a.deliver(working)

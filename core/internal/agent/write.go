@@ -116,6 +116,8 @@ func (a *Agent) file(ctx context.Context, batch []*delivery) error {
 		case found == s.File || found == s.NextFile || found == next:
 			s.File, s.NextFile = found, next
 			return false
+		case found == "" && a.calendarIsGone():
+			d.err = errors.New("the calendar folder has gone") // for [Agent.Survey] to put right
 		case found == "":
 			d.written.Conflict = sdk.UserDeleted
 		default:

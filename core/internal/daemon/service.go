@@ -85,12 +85,15 @@ func prepare(ctx context.Context, settings *config.Config, log hclog.Logger, ren
 
 func (s *service) newDrop() *inbox.Drop {
 	return &inbox.Drop{
-		Dir: filepath.Join(s.host.Config.DataDir, "drop"),
-		Log: s.host.Log,
+		Dir:    filepath.Join(s.host.Config.DataDir, "drop"),
+		Status: func(err error) { s.health.set("drop", err) },
+		Log:    s.host.Log,
 		Accept: func(ctx context.Context, source string, raw []byte) (store.Mail, error) {
 			return s.agent.Accept(ctx, agent.Arrival{Raw: raw, Way: store.Handed, Source: source})
 		},
-		Mail: func(ctx context.Context, id int64) (store.Mail, error) { return s.agent.Ledger.Store.Read(ctx).Mail(id) },
+		Mail: func(ctx context.Context, id int64) (store.Mail, error) {
+			return s.agent.Ledger.Store.Read(ctx).Mail(id)
+		},
 	}
 }
 
@@ -103,7 +106,6 @@ func (s *service) close() {
 type server interface {
 	Serve(net.Listener) error
 	Shutdown(context.Context) error
-	Close() error
 }
 
 // start runs every part, prints where each is, and sets s.stop.
@@ -113,18 +115,20 @@ func (s *service) start(out io.Writer) {
 	var parts sync.WaitGroup
 	where := func(what, place string) { fmt.Fprintf(out, "%-9s %s\n", what, place) }
 	serve := func(block string, srv server) {
+		open, hangUp := context.WithCancel(working)
+		listener := netutil.LimitListener(hangingUp{s.sockets[block], open}, maxConnections)
 		parts.Go(func() {
-			if err := srv.Serve(netutil.LimitListener(s.sockets[block], maxConnections)); taking.Err() == nil {
+			if err := srv.Serve(listener); taking.Err() == nil {
 				s.health.set(block, fmt.Errorf("the listener has stopped: %w", err))
 			}
 		})
 		parts.Go(func() {
 			<-taking.Done()
-			ctx, cancel := context.WithTimeout(working, hangUpTime)
+			defer hangUp()
+			defer listener.Close() // go-smtp misses one whose Serve has only just begun
+			ctx, cancel := context.WithTimeout(open, hangUpTime)
 			defer cancel()
-			if srv.Shutdown(ctx) != nil {
-				srv.Close()
-			}
+			_ = srv.Shutdown(ctx) // whoever is still there is hung up on
 		})
 	}
 
@@ -169,7 +173,7 @@ func (s *service) newSMTP(ctx context.Context) server {
 	}
 	return inbox.NewSMTP(s.host.Config.SMTP, func(source string, raw []byte) error {
 		_, err := s.agent.Accept(ctx, agent.Arrival{Raw: raw, Way: way, Source: source})
-		s.health.set("store", err)
+		s.health.set("smtp", err)
 		return err
 	}, s.host.Log)
 }

@@ -1,10 +1,15 @@
 package daemon
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net"
+	"os"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // A socket is a listener, and the address that it was asked to listen on.
@@ -38,13 +43,46 @@ func (s sockets) listen(block, address string, running sockets) error {
 	return nil
 }
 
+// duplicate avoids listener.File, through which the shared socket would block
+// for a moment, and could trap the running listener in accept.
 func duplicate(listener *net.TCPListener) (net.Listener, error) {
-	file, err := listener.File()
+	raw, err := listener.SyscallConn()
 	if err != nil {
 		return nil, err
 	}
+	var copied int
+	var copyErr error
+	err = raw.Control(func(fd uintptr) { copied, copyErr = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) })
+	if err = cmp.Or(err, copyErr); err != nil {
+		return nil, err
+	}
+	file := os.NewFile(uintptr(copied), "listener")
 	defer file.Close()
 	return net.FileListener(file)
+}
+
+// hangingUp is a listener whose connections are closed when open ends.
+type hangingUp struct {
+	net.Listener
+	open context.Context
+}
+
+func (l hangingUp) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	return watchedConn{conn, context.AfterFunc(l.open, func() { conn.Close() })}, nil
+}
+
+type watchedConn struct {
+	net.Conn
+	unwatch func() bool
+}
+
+func (c watchedConn) Close() error {
+	c.unwatch()
+	return c.Conn.Close()
 }
 
 func (s sockets) close() {

@@ -35,6 +35,8 @@ type Drop struct {
 	// Accept stores a message durably. Mail looks it up again.
 	Accept func(ctx context.Context, source string, raw []byte) (store.Mail, error)
 	Mail   func(ctx context.Context, id int64) (store.Mail, error)
+	// Status is told after each scan why files must wait, or nil.
+	Status func(error)
 	Log    hclog.Logger
 
 	files map[string]*dropped
@@ -83,7 +85,7 @@ func (d *Drop) Run(ctx context.Context) {
 			} else {
 				timer.Reset(busyScan)
 			}
-			if err != nil {
+			if d.Status(err); err != nil {
 				d.Log.Error("the drop folder must wait", "error", plain.Line(err.Error()))
 			}
 		}
@@ -93,7 +95,10 @@ func (d *Drop) Run(ctx context.Context) {
 func (d *Drop) scan(ctx context.Context) (failure error) {
 	entries, err := os.ReadDir(d.Dir)
 	if err != nil {
-		return errors.Join(err, d.Prepare())
+		if errors.Is(err, fs.ErrNotExist) {
+			return d.Prepare()
+		}
+		return err
 	}
 	files, taken := make(map[string]*dropped, len(entries)), 0
 	defer func() { d.files = files }()

@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
@@ -29,6 +30,7 @@ func (p *Page) parseViews() views {
 		"base":    p.base,
 		"line":    plain.Line,
 		"text":    plain.Block,
+		"field":   func(text string) string { return plain.Line(strings.Join(strings.Fields(text), " ")) },
 		"repeats": calendar.Repeats,
 		"when":    func(e sdk.Event) string { return calendar.When(e, zone) },
 		"clock":   func(t time.Time) string { return t.In(zone).Format("2 Jan 15:04:05") },
