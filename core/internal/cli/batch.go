@@ -25,6 +25,9 @@ func (f *readingFlags) add(command *cobra.Command) {
 	command.Flags().StringVar(&f.zone, "zone", "", "your IANA time `ZONE`, such as Europe/Berlin")
 	command.Flags().StringVar(&f.dateOrder, "date-order", "", "how to read 3/4: mdy or dmy")
 	command.Flags().StringVar(&f.now, "now", "", "the `TIME` to assume (RFC 3339), and the sent date of a file that has none")
+	offer(command, "date-order", "mdy", "dmy")
+	offer(command, "zone")
+	offer(command, "now")
 }
 
 func (f *readingFlags) apply(h *host.Host) (err error) {

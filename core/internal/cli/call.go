@@ -22,7 +22,7 @@ func (a *app) call() *cobra.Command {
 		Use:               "call TOOL -- ARGV...",
 		Short:             "Make one vetted call to a tool, and print its text",
 		Example:           "  emaildrop call weather -- forecast --date 2027-06-05 --lat 40.71 --lon -74.01",
-		Args:              cobra.MinimumNArgs(1),
+		Args:              oneOrMore,
 		ValidArgsFunction: a.completeTool,
 		RunE: a.with(func(ctx context.Context, h *host.Host, args []string) error {
 			if verbose {
@@ -87,7 +87,7 @@ func (a *app) exec() *cobra.Command {
 		Use:     "exec [--timeout D] -- ARGV...",
 		Short:   "Run any command in an empty chamber: no allowlist, no egress, no secrets",
 		Example: "  emaildrop exec -- uname -a",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    oneOrMore,
 		RunE: a.with(func(ctx context.Context, h *host.Host, argv []string) error {
 			if timeout <= 0 {
 				return usage(errors.New("--timeout must be above zero"))

@@ -40,15 +40,20 @@ func Run(files fs.FS, args []string) int {
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
 	if err != nil && !a.running {
-		err = usage(fmt.Errorf("%w\nSee `%s --help`", err, command.CommandPath()))
+		err = misuse(command, err)
 	}
 	return a.report(err)
 }
 
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
-		Use:              "emaildrop",
-		Short:            "Turn email into calendar events, with every tool in a fresh virtual machine",
+		Use:   "emaildrop",
+		Short: "Turn email into calendar events, with every tool in a fresh virtual machine",
+		Example: "  emaildrop setup                   # once: make the chamber's image\n" +
+			"  emaildrop process invitation.eml  # put a saved mail on the calendar\n" +
+			"  emaildrop init                    # connect your mailbox and calendar\n" +
+			"  emaildrop serve                   # run all day",
+		Version:          versionLine(),
 		SilenceErrors:    true,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { a.running = true },
@@ -57,6 +62,9 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.configPath, "config", "", "the configuration `FILE` (default: $EMAILDROP_CONFIG, then your config folder)")
 	flags.StringVar(&a.logLevel, "log-level", "info", "debug, info, warn or error")
 	flags.BoolVar(&a.logJSON, "log-json", false, "log JSON lines")
+	offer(root, "log-level", "debug", "info", "warn", "error")
+	root.Flags().Bool("version", false, "print the version")
+	root.SetVersionTemplate("{{.Version}}\n")
 
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title})
@@ -69,6 +77,7 @@ func (a *app) root() *cobra.Command {
 	group("See and decide:", a.review(), a.events(), a.mails(), a.senders(), a.audit())
 	group("Run things in a chamber:", a.call(), a.exec())
 	group("Set-up and upkeep:", a.setup(), a.init(), a.doctor(), a.validate(), a.format(), a.plugins(), a.version())
+	addHelp(root)
 	return root
 }
 

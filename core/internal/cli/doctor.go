@@ -61,8 +61,10 @@ func (a *app) version() *cobra.Command {
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
-		Run: func(*cobra.Command, []string) {
-			a.say("emaildrop %s (%s, %s/%s, plugin protocol %d)", host.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, protocol.Version)
-		},
+		Run:   func(*cobra.Command, []string) { a.say("%s", versionLine()) },
 	}
+}
+
+func versionLine() string {
+	return fmt.Sprintf("emaildrop %s (%s, %s/%s, plugin protocol %d)", host.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, protocol.Version)
 }

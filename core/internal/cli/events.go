@@ -88,7 +88,7 @@ func (a *app) printEntries(entries []ledger.Entry, h *host.Host) error {
 		what := headline(entry.Next)
 		if len(entry.Events) == 0 {
 			what += " (removed)"
-		} else if entry.Coming && calendar.Repeats(entry.Event) {
+		} else if calendar.Repeats(entry.Event) && !calendar.Repeats(entry.Next) {
 			what += " (repeats)"
 		}
 		rows.row(strconv.FormatInt(entry.ID, 10), calendar.When(entry.Next, h.Config.Zone), what)

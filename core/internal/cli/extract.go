@@ -30,7 +30,7 @@ func (a *app) extract() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "extract [--json | --ics] FILE...",
 		Short: "Print the events of some mails, and store none",
-		Args:  cobra.MinimumNArgs(1),
+		Args:  oneOrMore,
 		RunE: a.with(func(ctx context.Context, h *host.Host, paths []string) error {
 			if asJSON && asICS {
 				return usage(errors.New("choose one of --json and --ics"))

@@ -22,6 +22,9 @@ func (a *app) mails() *cobra.Command {
 		Short: "List the newest mails, and what went wrong with any",
 		Args:  cobra.NoArgs,
 		RunE: a.with(func(ctx context.Context, h *host.Host, _ []string) error {
+			if limit < 1 {
+				return usage(errors.New("--limit must be above zero"))
+			}
 			events, err := h.Ledger(ctx)
 			if err != nil {
 				return err
@@ -41,15 +44,19 @@ func (a *app) mails() *cobra.Command {
 	command.Flags().BoolVar(&troubled, "problems", false, "list only mails that failed or had unreadable parts")
 	command.Flags().IntVar(&limit, "limit", 50, "how many to list")
 	command.AddCommand(&cobra.Command{
-		Use:   "retry ID...",
-		Short: "Read stored mails again",
-		Args:  cobra.MinimumNArgs(1),
-		RunE:  a.with(a.retryMails),
+		Use:               "retry ID...",
+		Short:             "Read stored mails again",
+		Args:              oneOrMore,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              a.with(a.retryMails),
 	})
 	return command
 }
 
 func (a *app) printMails(mails []store.Mail, asJSON bool, h *host.Host) (err error) {
+	if len(mails) == 0 && !asJSON {
+		a.say("No mails.")
+	}
 	rows := a.table()
 	for _, mail := range mails {
 		if asJSON {

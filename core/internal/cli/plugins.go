@@ -22,10 +22,10 @@ func (a *app) plugins() *cobra.Command {
 		RunE:  a.with(a.listPlugins),
 	}
 	command.AddCommand(
-		&cobra.Command{Use: "new NAME", Short: "Write a plugin's module in the folder NAME", Args: cobra.ExactArgs(1), RunE: a.newPlugin},
-		&cobra.Command{Use: "install PATH", Short: "Add a plugin; this runs it only in a chamber, and grants it nothing", Args: cobra.ExactArgs(1), RunE: a.with(a.installPlugin)},
+		&cobra.Command{Use: "new NAME", Short: "Write a plugin's module in the folder NAME", Args: exactlyOne, RunE: a.newPlugin},
+		&cobra.Command{Use: "install PATH", Short: "Add a plugin; this runs it only in a chamber, and grants it nothing", Args: exactlyOne, RunE: a.with(a.installPlugin)},
 		&cobra.Command{Use: "list", Short: "List the bundled and the installed plugins", Args: cobra.NoArgs, RunE: a.with(a.listPlugins)},
-		&cobra.Command{Use: "remove NAME", Short: "Remove an installed plugin", Args: cobra.ExactArgs(1), RunE: a.with(a.removePlugin)},
+		&cobra.Command{Use: "remove NAME", Short: "Remove an installed plugin", Args: exactlyOne, RunE: a.with(a.removePlugin)},
 	)
 	return command
 }

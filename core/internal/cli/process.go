@@ -22,7 +22,7 @@ func (a *app) process() *cobra.Command {
 		Short: "Put the events of some mails on the calendar",
 		Long: "Read each file, mbox or Maildir (- is standard input) and put its events on the calendar.\n" +
 			"Events that are in doubt wait for `emaildrop review`.",
-		Args: cobra.MinimumNArgs(1),
+		Args: oneOrMore,
 		RunE: a.with(func(ctx context.Context, h *host.Host, paths []string) error {
 			if err := cmp.Or(flags.apply(h), h.Config.Require(sdk.HookMail, sdk.HookWrite)); err != nil {
 				return err
@@ -76,7 +76,7 @@ func (a *app) printReport(source string, report agent.Report, zone *time.Locatio
 	for _, outcome := range report.Outcomes {
 		a.say("%-9s  %s", outcome.Action, summary(outcome.Event, zone))
 		if outcome.Reason != "" {
-			a.say("%-9s  because %s", "", outcome.Reason)
+			a.say("%-9s  why: %s", "", outcome.Reason)
 		}
 	}
 }

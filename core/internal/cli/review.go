@@ -47,7 +47,7 @@ func (a *app) review() *cobra.Command {
 			if asJSON {
 				return a.printItemsJSON(items)
 			}
-			a.printItems(items, h)
+			a.printItems(items, rejected, h)
 			return nil
 		}),
 	}
@@ -74,9 +74,13 @@ func (a *app) printItemsJSON(items []ledger.Item) error {
 	return nil
 }
 
-func (a *app) printItems(items []ledger.Item, h *host.Host) {
+func (a *app) printItems(items []ledger.Item, rejected bool, h *host.Host) {
+	none, next := "Nothing waits for review.", "Decide with `emaildrop review accept ID` or `emaildrop review reject ID`."
+	if rejected {
+		none, next = "Nothing was rejected.", "`emaildrop review accept ID` takes a rejection back."
+	}
 	if len(items) == 0 {
-		a.say("Nothing is here for review.")
+		a.say("%s", none)
 		return
 	}
 	for _, item := range items {
@@ -94,7 +98,7 @@ func (a *app) printItems(items []ledger.Item, h *host.Host) {
 		}
 	}
 	a.say("")
-	a.say("Decide with `emaildrop review accept ID` or `emaildrop review reject ID`.")
+	a.say("%s", next)
 }
 
 // decided is the JSON line that a decision prints.
@@ -106,9 +110,10 @@ type decided struct {
 // decision makes a command that applies decide to each id, and updates the calendars.
 func (a *app) decision(verb, short string, asJSON *bool, decide func(context.Context, *ledger.Ledger, int64) error) *cobra.Command {
 	return &cobra.Command{
-		Use:   verb + " ID...",
-		Short: short,
-		Args:  cobra.MinimumNArgs(1),
+		Use:               verb + " ID...",
+		Short:             short,
+		Args:              oneOrMore,
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.with(func(ctx context.Context, h *host.Host, args []string) error {
 			ids, err := parseIDs(args)
 			if err != nil {

@@ -30,7 +30,7 @@ func (a *app) listSenders(ctx context.Context, h *host.Host, _ []string) error {
 	if err != nil {
 		return err
 	}
-	rows := a.table()
+	rows, count := a.table(), 0
 	list := func(standing store.Standing, configured trust.Patterns) {
 		for _, pattern := range configured {
 			rows.row(string(standing), string(pattern), "in "+h.Config.Name())
@@ -39,18 +39,23 @@ func (a *app) listSenders(ctx context.Context, h *host.Host, _ []string) error {
 		for _, pattern := range stored {
 			rows.row(string(standing), string(pattern))
 		}
+		count += len(configured) + len(stored)
 		err = errors.Join(err, readErr)
 	}
 	list(store.TrustedSender, h.Config.Senders.Trusted)
 	list(store.IgnoredSender, h.Config.Senders.Ignored)
+	if count == 0 && err == nil {
+		a.say("No sender is trusted or ignored. `emaildrop senders trust ADDRESS` adds one.")
+	}
 	return errors.Join(err, rows.Flush())
 }
 
 func (a *app) setStanding(verb, short string, standing store.Standing) *cobra.Command {
 	return &cobra.Command{
-		Use:   verb + " ADDRESS|@DOMAIN...",
-		Short: short,
-		Args:  cobra.MinimumNArgs(1),
+		Use:               verb + " ADDRESS|@DOMAIN...",
+		Short:             short,
+		Args:              oneOrMore,
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.with(func(ctx context.Context, h *host.Host, args []string) error {
 			patterns, err := trust.ParsePatterns(args)
 			if err != nil {
@@ -60,12 +65,16 @@ func (a *app) setStanding(verb, short string, standing store.Standing) *cobra.Co
 			if err != nil {
 				return err
 			}
-			return events.Store.Update(ctx, func(tx store.Tx) (err error) {
+			err = events.Store.Update(ctx, func(tx store.Tx) (err error) {
 				for _, pattern := range patterns {
 					err = errors.Join(err, tx.SetStanding(pattern, standing))
 				}
 				return err
 			})
+			if err != nil {
+				return err
+			}
+			return a.listSenders(ctx, h, nil)
 		}),
 	}
 }

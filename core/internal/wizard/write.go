@@ -3,6 +3,7 @@ package wizard
 import (
 	"bytes"
 	_ "embed"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -68,12 +69,24 @@ func (a Answers) Write(path string, builtIn []byte, force bool) error {
 		return err
 	}
 	for n, path := range paths {
-		// Not the mode of a file that is replaced, which others may be able to read.
-		if err := renameio.WriteFile(path, contents[n], 0o600, renameio.WithStaticPermissions(0o600)); err != nil {
+		if err := writePrivate(path, contents[n]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// writePrivate, unlike [renameio.WriteFile], does not keep the mode of the file
+// that it replaces, which others may be able to read.
+func writePrivate(path string, content []byte) error {
+	file, err := renameio.NewPendingFile(path, renameio.WithStaticPermissions(0o600))
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(content); err == nil {
+		err = file.CloseAtomicallyReplace()
+	}
+	return errors.Join(err, file.Cleanup())
 }
 
 // CheckFree returns an error if [Answers.Write] would not write to path.

@@ -1,0 +1,154 @@
+package wizard
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/emaildrop/emaildrop/core/internal/config"
+)
+
+func lookUp(_ context.Context, host string) ([]netip.Addr, error) {
+	if host == "nas.example" {
+		return []netip.Addr{netip.MustParseAddr("::ffff:192.168.1.5")}, nil
+	}
+	return nil, errors.New("no such host")
+}
+
+// script takes answers that are separated by "|".
+func script(answers string) Console {
+	return NewConsole(strings.NewReader(strings.ReplaceAll(answers, "|", "\r\n")), io.Discard)
+}
+
+func TestAnswers(t *testing.T) {
+	builtIn, err := os.ReadFile("../../../emaildrop.hcl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	imap := func(server string) *Account {
+		return &Account{Server: server, Egress: []string{server}, Username: "ada", Password: "pw"}
+	}
+	dav := func(url, egress, pin string) *Account {
+		return &Account{Server: url, Egress: []string{egress}, Pin: pin, Username: "ada", Password: "pw"}
+	}
+	for answers, want := range map[string]Answers{
+		"":                      {},
+		"|||52.5 -13.4":         {Home: &Point{52.5, -13.4}},
+		"||google|192.168.1.20": {Feed: "192.168.1.20:8726"},
+		"| Gmail |ada|pw|||a@b.example; c.example": {
+			Mailbox: imap("imap.gmail.com:993"), Feed: "127.0.0.1:8726", AuthservID: "mx.google.com", Trusted: []string{"a@b.example", "c.example"},
+		},
+		"|icloud|ada|pw": {
+			Mailbox: imap("imap.mail.me.com:993"), AuthservID: "*.icloud.com", Calendar: dav("https://caldav.icloud.com/", "*.icloud.com:443", ""),
+		},
+		"|fastmail|ada|pw": {
+			Mailbox: imap("imap.fastmail.com:993"), AuthservID: "*.messagingengine.com",
+			Calendar: dav("https://caldav.fastmail.com/dav/", "caldav.fastmail.com:443", ""),
+		},
+		"|other|Mail.example|ada|pw": {Mailbox: imap("mail.example:993")},
+		"|other|localhost:143||ada|pw": {
+			Mailbox: &Account{Server: "localhost:143", Egress: []string{"localhost:143"}, Pin: "127.0.0.1:143", StartTLS: true, Username: "ada", Password: "pw"},
+		},
+		"||nextcloud|cloud.example/nc/index.php/apps/calendar/|ada|pw": {Calendar: dav("https://cloud.example/nc/remote.php/dav", "cloud.example:443", "")},
+		"||other|http://[fd00::5]:5232|ada|pw":                         {Calendar: dav("http://[fd00::5]:5232", "[fd00::5]:5232", "[fd00::5]:5232")},
+		"||other|nas.example|||ada|pw":                                 {Calendar: dav("https://nas.example", "nas.example:443", "192.168.1.5:443")},
+		"||other|nas.example|no|ada|pw":                                {Calendar: dav("https://nas.example", "nas.example:443", "")},
+	} {
+		want.Zone = "UTC"
+		got, err := Wizard{script(answers), "UTC", lookUp}.Ask(t.Context())
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(Account{}), cmpopts.EquateEmpty()); err != nil || diff != "" {
+			t.Errorf("%q: %v\n%s", answers, err, diff)
+		}
+		if err := got.Write(filepath.Join(t.TempDir(), "emaildrop.hcl"), builtIn, false); err != nil {
+			t.Errorf("%q: %v", answers, err)
+		}
+	}
+}
+
+func TestBadAnswersNameTheirQuestion(t *testing.T) {
+	for answers, want := range map[string]string{
+		"|hotmail":                         "choose one of",
+		"|gmail":                           "User name",
+		"|gmail|ada":                       "Password: this needs an answer",
+		"|other|mail.example:imap":         "IMAP server",
+		"||other|https://ada:pw@a.example": "leave the user name and password out",
+		"||feed|8726":                      "The feed listens on",
+		"|||91, 0":                         "latitude and longitude",
+		"|||NaN, 0":                        "latitude and longitude",
+	} {
+		if _, err := (Wizard{script(answers), "UTC", nil}).Ask(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", answers, err, want)
+		}
+	}
+}
+
+type person struct{ Console }
+
+func (person) Interactive() bool { return true }
+
+func TestAPersonIsAskedAgainAndMayLeave(t *testing.T) {
+	got, err := Wizard{person{script("Berlin|Europe/Berlin||||")}, "UTC", nil}.Ask(t.Context())
+	if err != nil || got.Zone != "Europe/Berlin" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if _, err := (Wizard{person{script("UTC")}, "UTC", nil}).Ask(t.Context()); !errors.Is(err, io.EOF) {
+		t.Errorf("got %v, want EOF", err)
+	}
+}
+
+func TestPasswordFileIsReplacedOnlyByForceAndMadePrivate(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "emaildrop.hcl")
+	answers := Answers{Zone: "UTC", Mailbox: &Account{Egress: []string{"a.example:993"}, Password: "new"}}
+	file := answers.Logins(path)[0].PasswordFile
+	if err := os.WriteFile(file, []byte("old"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if err := answers.Write(path, nil, false); err == nil || CheckFree(path, false) != nil {
+		t.Fatalf("got %v, want a refusal and no configuration", err)
+	}
+	if err := answers.Write(path, nil, true); err != nil {
+		t.Fatal(err)
+	}
+	if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("got %v, %v", info, err)
+	}
+}
+
+func FuzzAnswerStaysText(f *testing.F) {
+	for _, seed := range []string{`a"b\`, `${env("HOME")}`, "$${a} $$${b} %%{c} %{if true}", "\"\n}\ntool \"x\" {", "\x1b\r\u00a0\u2028é"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) || !norm.NFC.IsNormalString(text) { // HCL's strings are NFC
+			return
+		}
+		path := filepath.Join(t.TempDir(), "emaildrop.hcl")
+		account := &Account{Egress: []string{"a.example:443"}, Server: text, Username: text, Calendar: text, Password: "pw"}
+		if err := (Answers{Zone: "UTC", Mailbox: account, Calendar: account, AuthservID: text}).Write(path, nil, false); err != nil {
+			t.Fatal(err)
+		}
+		loaded, err := config.Load(path, nil)
+		if err != nil || len(loaded.Tools) != 2 {
+			t.Fatalf("got %+v, %v", loaded, err)
+		}
+		var got struct{ URL, Username, Calendar, Password string }
+		settings, _, err := loaded.Tools[1].Settings()
+		if err = errors.Join(err, settings.Decode(&got)); err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal([]string{got.URL, got.Username, got.Calendar, loaded.Senders.AuthservID, got.Password}, []string{text, text, text, text, "pw"}) {
+			t.Errorf("%q came back as %q", text, got)
+		}
+	})
+}
