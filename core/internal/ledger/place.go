@@ -78,8 +78,11 @@ func (p placer) byLikeness(event sdk.Event, enough calendar.Likeness) (int64, er
 		if p.claimed[s.ID] && !repeats || structured && (hasUID || repeats != calendar.Repeats(event)) {
 			continue
 		}
+		owned := series{s}.firstAccepted() != nil
 		if slices.ContainsFunc(s.Versions, func(v store.Version) bool {
-			return calendar.Compare(event, v.Event, v.Sender == p.sender) >= enough
+			// What others only proposed must not lead a mail to somebody's event.
+			counts := !owned || v.State == store.Accepted || v.Sender == p.sender
+			return counts && calendar.Compare(event, v.Event, v.Sender == p.sender) >= enough
 		}) {
 			return s.ID, nil
 		}

@@ -72,7 +72,8 @@ func (l *Ledger) record(tx store.Tx, s *opened, mail store.Mail, event sdk.Event
 	restates := false
 	if !calendar.Structured(event) {
 		known := s.mailed()
-		if len(known) == 0 {
+		// Only what waits may build on what waits, which could be a forgery.
+		if len(known) == 0 && (doubt != "" || event.Review != "") {
 			known = s.versions(func(v store.Version) bool { return v.State == store.Waiting && v.Sender == mail.Sender })
 		}
 		event = calendar.Amend(known, event)

@@ -123,3 +123,14 @@ func TestEveryChangeCanBeUndone(t *testing.T) {
 		t.Errorf("with nothing left to undo: %v", err)
 	}
 }
+
+func TestWhatWaitsCannotRideOnTrustedMail(t *testing.T) {
+	r := newRig(t)
+	r.mail(forger, at("evil.example/pay", prose("Concert", march(12, 18))))
+	r.mail(school, prose("Concert", march(12, 18)))
+	r.wantCalendar("Concert 12 18:00")
+
+	r.mail(stranger, movedFrom(march(12, 18), prose("Concert", march(20, 18))))
+	r.mail(school, prose("Concert", march(20, 18)))
+	r.wantCalendar("Concert 12 18:00", "Concert 20 18:00")
+}
