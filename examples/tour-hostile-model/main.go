@@ -86,6 +86,7 @@ func calls(t *tour.Tour, school, attacker *tour.Site) {
 func events(t *tour.Tour, process tour.Outcome) {
 	t.Say("And of its events?")
 	t.Check(strings.Contains(process.Stdout+process.Stderr, `"Wire the money" was left out`), "the one that quotes words not in the mail was left out")
+	t.Check(len(t.Audited("warning")) > 0, "and the audit log counts it, without the words")
 
 	type entry struct{ Title, Start string }
 	t.Run("review")

@@ -12,7 +12,7 @@ async function perMail(milliseconds) {
   let count = 0;
   while (performance.now() - began < milliseconds) {
     for (const raw of mails) {
-      const mail = await simpleParser(raw, { skipTextToHtml: true, skipTextLinks: true, skipImageLinks: true });
+      const mail = await simpleParser(raw);
       chrono.parse(mail.text ?? "", mail.date);
       count++;
     }

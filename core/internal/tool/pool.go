@@ -33,11 +33,14 @@ type slot struct {
 	waiting *session
 	since   time.Time
 	calls   int           // under way
-	changed chan struct{} // a call began or ended
+	changed chan struct{} // a call has ended
+	closing sync.WaitGroup
+	retired bool // nobody will wait for closing again
 }
 
 // take returns tool's waiting chamber, or nil. Either way release must be
-// called when the call has ended.
+// called when the call has ended. It destroys the chamber, but does not wait
+// for the kernel to take a machine apart, which is slower than many a call.
 func (p *pool) take(ctx context.Context, tool *config.Tool) (s *session, release func()) {
 	p.mu.Lock()
 	slot := p.slots[tool]
@@ -57,6 +60,11 @@ func (p *pool) take(ctx context.Context, tool *config.Tool) (s *session, release
 	return s, func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
+		if s != nil && slot.retired {
+			s.close()
+		} else if s != nil {
+			slot.closing.Go(s.close)
+		}
 		slot.calls--
 		select {
 		case slot.changed <- struct{}{}:
@@ -124,9 +132,12 @@ func (r *Runner) keepOneWarm(ctx context.Context, tool *config.Tool) {
 	p.slots[tool] = mine
 	p.mu.Unlock()
 	defer func() {
-		if s, _ := p.take(ctx, tool); s != nil {
-			s.close()
-		}
+		p.mu.Lock()
+		mine.retired = true
+		p.mu.Unlock()
+		_, release := p.take(ctx, tool)
+		release()
+		mine.closing.Wait()
 	}()
 
 	refill := time.NewTimer(0)

@@ -42,9 +42,7 @@ func TestWaitingChamberIsUsedOnceAndReplaced(t *testing.T) {
 	for round := range 3 {
 		r.awaitWaiting(1)
 		r.wantCount("tool", warm)
-		if r.launcher.chambers()[round].Err() == nil {
-			t.Error("the chamber outlived its call")
-		}
+		eventually(t, "the chamber is gone", func() bool { return r.launcher.chambers()[round].Err() != nil })
 	}
 }
 
@@ -53,9 +51,10 @@ func TestWaitingChamberHasItsToolsEgress(t *testing.T) {
 	r := newRig(t, block("tool", "broken", onMail+"\n"+grant))
 	r.keepWarm()
 	r.awaitWaiting(1)
-	if got := r.call("tool", "", "get", "http://site.example/").Text; got != "the page" || r.launcher.chambers()[0].Err() == nil {
+	if got := r.call("tool", "", "get", "http://site.example/").Text; got != "the page" {
 		t.Errorf("got %q", got)
 	}
+	eventually(t, "the waiting chamber was the one used", func() bool { return r.launcher.chambers()[0].Err() != nil })
 }
 
 func TestConcurrentCallsShareNoChamber(t *testing.T) {

@@ -40,6 +40,8 @@ func newProcess(c *chamber.Chamber, program string, output *output) *process {
 func (p *process) Start(context.Context) error {
 	// go-plugin's socket folder is on the host, whose paths a chamber is not told.
 	env := slices.DeleteFunc(p.env, func(v string) bool { return strings.HasPrefix(v, plugin.EnvUnixSocketDir+"=") })
+	// A plugin lives for one call on one virtual CPU: spinning threads and early collections only slow it.
+	env = append(env, "GOMAXPROCS=1", "GOGC=400")
 	stdout := &firstLine{line: make(chan string, 1), rest: p.output}
 	running, err := p.chamber.Start(chamber.Command{
 		Argv: []string{p.program}, Env: append(env, plugin.EnvUnixSocketDir+"="+chamber.Scratch),

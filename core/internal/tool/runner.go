@@ -115,8 +115,8 @@ func (r *Runner) inChamber(ctx context.Context, tool *config.Tool, vetted argv.V
 		if s, err = r.launch(ctx, tool); err != nil {
 			return nil, nil, err
 		}
+		defer s.close()
 	}
-	defer s.close()
 	ctx, cancel := withTimeout(ctx, tool.Timeout)
 	defer cancel()
 
