@@ -39,16 +39,16 @@ func nextInMbox(lines *bufio.Reader) (raw []byte, more bool, err error) {
 	size, atStart := 0, true
 	for {
 		line, readErr := lines.ReadSlice('\n')
-		whole := atStart && readErr == nil
+		starts := atStart
 		atStart = readErr == nil
-		if whole && isSeparator(line) {
+		if starts && readErr == nil && isSeparator(line) {
 			line = bytes.Clone(line) // Peek may move the buffer
 			if next, _ := lines.Peek(100); startsField(next) {
 				more = true
 				break
 			}
 		}
-		if whole && line[0] == '>' && bytes.HasPrefix(bytes.TrimLeft(line, ">"), []byte("From ")) {
+		if starts && bytes.HasPrefix(line, []byte(">")) && bytes.HasPrefix(bytes.TrimLeft(line, ">"), []byte("From ")) {
 			line = line[1:]
 		}
 		if size += len(line); size <= MaxMessage+len("\r\n") {

@@ -34,6 +34,12 @@ func (p *Page) parseViews() views {
 		"repeats": calendar.Repeats,
 		"when":    func(e sdk.Event) string { return calendar.When(e, zone) },
 		"clock":   func(t time.Time) string { return t.In(zone).Format("2 Jan 15:04:05") },
+		"day": func(e sdk.Event) time.Time {
+			if e.AllDay {
+				return e.Start.Wall
+			}
+			return e.Start.Instant().In(zone)
+		},
 		"times": func(e sdk.Event) (fields timeFields) {
 			fields.Start, fields.End = ledger.Times(e, zone)
 			return fields
