@@ -19,7 +19,9 @@ const (
 	maxURL       = 4000
 	maxDates     = 2000
 	maxZoneRules = 200
-	maxOffset    = 24 * 60 * 60
+	// maxRulesInAll keeps an event well within what the sdk will decode again.
+	maxRulesInAll = 8000
+	maxOffset     = 24 * 60 * 60
 )
 
 // Admit checks an event that came out of a chamber or a form, and returns it
@@ -50,9 +52,13 @@ func Admit(e sdk.Event) (sdk.Event, error) {
 	case !e.AllDay && (IsDate(e.Start) || IsDate(e.End)):
 		return e, errors.New("it has a time of day but no zone")
 	}
+	rules := 0
 	for _, t := range slices.Concat([]sdk.Time{e.Start, e.End, e.RecurrenceID, e.MovedFrom}, e.RDates, e.ExDates) {
 		if err := checkTime(t); err != nil {
 			return e, err
+		}
+		if rules += len(t.Zone.Rules); rules > maxRulesInAll {
+			return e, fmt.Errorf("its dates have more than %d zone rules between them", maxRulesInAll)
 		}
 	}
 	if !e.End.IsZero() && e.End.Instant().Before(e.Start.Instant()) {

@@ -32,6 +32,7 @@ func TestNext(t *testing.T) {
 		"excluded":                {skipping, "2027-04-19T08:00:00+10:00"},
 		"moved":                   {weekly("", sdk.Event{RecurrenceID: sydney(time.April, 12, 8), Start: sydney(time.April, 13, 9)}), "2027-04-13T09:00:00+10:00"},
 		"cancelled":               {weekly("", sdk.Event{RecurrenceID: sydney(time.April, 12, 8), Status: sdk.Cancelled}), "2027-04-19T08:00:00+10:00"},
+		"from then on":            {weekly("", sdk.Event{RecurrenceID: sydney(time.March, 8, 8), ThisAndFuture: true, Start: sydney(time.March, 8, 10)}), "2027-04-12T10:00:00+10:00"},
 		"never again":             {weekly(";BYMONTH=2;BYMONTHDAY=30"), ""},
 		"all of today":            {[]sdk.Event{{Start: sdk.Date(2027, time.April, 7), AllDay: true}}, "2027-04-07T00:00:00Z"},
 		"all of yesterday":        {[]sdk.Event{{Start: sdk.Date(2027, time.April, 6), AllDay: true}}, ""},

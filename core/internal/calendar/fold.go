@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/emaildrop/emaildrop/sdk"
 )
@@ -51,10 +52,11 @@ func Winners(versions []Version) []Version {
 // its changed occurrences, cancelled ones among them.
 func Fold(versions []Version) (events []sdk.Event) {
 	winners := Winners(versions)
+	planned := sync.OnceValue(func() map[int64]bool {
+		return startsUntil(winners[0].Event, winners[len(winners)-1].Event.RecurrenceID)
+	})
 	for _, v := range winners {
-		if v.Event.RecurrenceID.IsZero() {
-			events = append(events, v.Event)
-		} else if !outdated(v, winners[0]) {
+		if v.Event.RecurrenceID.IsZero() || !outdated(v, winners[0], planned) {
 			events = append(events, v.Event)
 		}
 	}
@@ -67,18 +69,30 @@ func Fold(versions []Version) (events []sdk.Event) {
 
 // outdated reports whether a changed occurrence went down with its series: that
 // was cancelled, or has since been planned anew without this occurrence.
-func outdated(change, series Version) bool {
+func outdated(change, series Version, planned func() map[int64]bool) bool {
 	switch {
 	case !series.Event.RecurrenceID.IsZero():
 		return false
 	case series.Event.Status == sdk.Cancelled:
 		return true
-	case compare(change, series) > 0:
+	case cmp.Or(cmp.Compare(series.Epoch, change.Epoch), cmp.Compare(series.Event.Sequence, change.Event.Sequence)) <= 0:
 		return false
 	}
-	planned, ok := occurrenceOn(series.Event, change.Event.RecurrenceID)
-	moved := !ok || !planned.Start.Instant().Equal(change.Event.RecurrenceID.Instant())
-	return moved && (series.Event.Sequence > change.Event.Sequence || series.Epoch > change.Epoch)
+	return !planned()[occurrenceKey(change.Event)]
+}
+
+// Changes reports whether adding v to versions changes what they fold to.
+func Changes(versions []Version, v Version) bool {
+	if rivals := Rivals(versions, v.Event); len(rivals) > 0 && compare(v, Winners(rivals)[0]) <= 0 {
+		return false
+	}
+	return !SameSeries(Fold(versions), Fold(append(slices.Clip(versions), v)))
+}
+
+// Rivals returns the versions that are of the same occurrence as e, or like e of the whole series.
+func Rivals(versions []Version, e sdk.Event) []Version {
+	key := occurrenceKey(e)
+	return slices.DeleteFunc(slices.Clone(versions), func(v Version) bool { return occurrenceKey(v.Event) != key })
 }
 
 // compare orders versions as RFC 5546, 2.1.5 does, and breaks its ties.

@@ -100,6 +100,24 @@ func startsFrom(e sdk.Event, from time.Time, count int) []sdk.Time {
 	return starts
 }
 
+// startsUntil returns the starts that e plans up to last, in Unix seconds.
+func startsUntil(e sdk.Event, last sdk.Time) map[int64]bool {
+	starts := map[int64]bool{}
+	for start := range ruleStarts(e) {
+		if start.Wall.After(last.Wall.Add(2 * day)) {
+			break
+		}
+		starts[start.Instant().Unix()] = true
+	}
+	for _, start := range e.RDates {
+		starts[start.Instant().Unix()] = true
+	}
+	for _, start := range e.ExDates {
+		delete(starts, start.Instant().Unix())
+	}
+	return starts
+}
+
 // occurrenceOn returns the occurrence of a series on the day of t, if it has one.
 func occurrenceOn(series sdk.Event, t sdk.Time) (sdk.Event, bool) {
 	for _, start := range startsFrom(series, Day(t).Add(-day), 3) {
@@ -142,7 +160,7 @@ func Next(series []sdk.Event, now time.Time) (next sdk.Event, ok bool) {
 			from := now.Add(-2*day - max(cmp.Or(e.End.Wall, e.Start.Wall).Sub(e.Start.Wall), 0))
 			for _, start := range startsFrom(e, from, len(series)+40) {
 				if !changed[start.Instant().Unix()] {
-					candidates = append(candidates, occurrence(e, start))
+					candidates = append(candidates, withRangeChange(occurrence(e, start), series))
 				}
 			}
 		}
@@ -153,6 +171,19 @@ func Next(series []sdk.Event, now time.Time) (next sdk.Event, ok bool) {
 		}
 	}
 	return next, ok
+}
+
+// withRangeChange applies the last "this and future" change that covers an occurrence.
+func withRangeChange(o sdk.Event, series []sdk.Event) sdk.Event {
+	for _, change := range slices.Backward(series) {
+		if since := o.Start.Instant().Sub(change.RecurrenceID.Instant()); change.ThisAndFuture && since > 0 {
+			// Whole days, so that the clock reading outlasts a change to or from summer time.
+			change = movedTo(change, sdk.Time{Wall: change.Start.Wall.Add(since.Round(day)), Zone: change.Start.Zone})
+			change.RecurrenceID = o.RecurrenceID
+			return change
+		}
+	}
+	return o
 }
 
 // isOver judges an all-day event by the day in now's zone.

@@ -3,6 +3,7 @@ package ledger
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/emaildrop/emaildrop/core/internal/audit"
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
@@ -25,7 +26,13 @@ func (l *Ledger) Record(tx store.Tx, mail store.Mail, events []sdk.Event, doubt 
 	if err != nil {
 		return nil, err
 	}
-	ids, err := place(tx, mail.Sender, events)
+	zone := l.Now().Location()
+	for i := range events {
+		if events[i], err = skipCalledOff(tx, mail.Sender, events[i], zone); err != nil {
+			return nil, err
+		}
+	}
+	ids, err := (&placer{tx: tx, sender: mail.Sender, doubted: doubt != "", zone: zone}).place(events)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +45,7 @@ func (l *Ledger) Record(tx store.Tx, mail store.Mail, events []sdk.Event, doubt 
 			if err != nil {
 				return nil, err
 			}
-			s = &opened{series: series{stored}, before: series{stored}.current(), change: series{stored}.nextChange()}
+			s = openSeries(series{stored})
 			open[ids[i]] = s
 		}
 		if outcomes[i], err = l.record(tx, s, mail, event, doubt); err != nil {
@@ -59,12 +66,25 @@ func (l *Ledger) Record(tx store.Tx, mail store.Mail, events []sdk.Event, doubt 
 	return outcomes, nil
 }
 
-// opened is a series that a mail is changing.
+// opened is a series that a mail is changing, with how it stood before.
 type opened struct {
 	series
 	before []sdk.Event
-	change int
-	action Action // once committed
+	// announced says that mail had put it on the calendar, whatever the user did then.
+	announced bool
+	owned     bool
+	edit      *calendar.Version // the user's, if it stands
+	change    int
+	action    Action // once committed
+}
+
+func openSeries(s series) *opened {
+	mailed := s.mailed()
+	o := &opened{series: s, before: s.current(), announced: len(calendar.Fold(mailed)) > 0, owned: len(mailed) > 0, change: s.nextChange()}
+	if edit, edited := s.userVersion(); edited {
+		o.edit = &edit
+	}
+	return o
 }
 
 // record stores one version. It leaves the Action of an accepted one open.
@@ -76,14 +96,14 @@ func (l *Ledger) record(tx store.Tx, s *opened, mail store.Mail, event sdk.Event
 		if len(known) == 0 && (doubt != "" || event.Review != "") {
 			known = s.versions(func(v store.Version) bool { return v.State == store.Waiting && v.Sender == mail.Sender })
 		}
-		event = calendar.Amend(known, event)
+		event = calendar.Amend(known, event, l.Now().Location())
 		restates = calendar.Restates(calendar.Fold(known), event)
 	}
 	v := store.Version{
-		Version: calendar.Version{Event: event, Epoch: topEpoch(s.mailed())},
+		Version: calendar.Version{Event: event, Epoch: topEpoch(calendar.Rivals(s.mailed(), event))},
 		Change:  s.change, Mail: mail.ID, Sender: mail.Sender, Subject: mail.Subject, Trace: mail.Trace,
 	}
-	if v.State, v.Reason = l.judge(s.series, mail, v, doubt); restates {
+	if v.State, v.Reason = l.judge(s, mail, v, doubt); restates {
 		v.State, v.Reason = store.Moot, "its series has it already"
 	}
 	outcome := Outcome{Event: described(event, s.before), Reason: v.Reason}
@@ -105,42 +125,45 @@ func (l *Ledger) record(tx store.Tx, s *opened, mail store.Mail, event sdk.Event
 }
 
 // judge decides whether a new version applies, waits or has nothing to add.
-func (l *Ledger) judge(s series, mail store.Mail, v store.Version, doubt string) (store.VersionState, string) {
-	mailed := s.mailed()
-	stands := calendar.Fold(mailed)
-	edit, edited := s.userVersion()
+func (l *Ledger) judge(s *opened, mail store.Mail, v store.Version, doubt string) (store.VersionState, string) {
 	reasons := slices.DeleteFunc([]string{v.Event.Review, doubt}, func(reason string) bool { return reason == "" })
-	if mail.Way != store.Handed && len(mailed) > 0 && s.firstAccepted().Sender != mail.Sender {
+	if mail.Way != store.Handed && s.owned && s.Owner != mail.Sender {
 		reasons = append(reasons, "the event came from someone else")
 	}
-
 	if rejection, ok := s.rejectionOf(v); ok {
-		if len(reasons) > 0 || rejection.Sender == v.Sender && (rejection.Mail == v.Mail || len(stands) == 0) {
+		if len(reasons) > 0 || rejection.Sender == v.Sender && (rejection.Mail == v.Mail || !s.announced) {
 			return store.Moot, "you rejected it"
 		}
 		reasons = append(reasons, "you rejected it before")
 	}
-	switch {
-	case edited && edit.Event.Status == sdk.Cancelled:
-		return store.Moot, "you deleted it"
-	case mail.Way == store.Polled && len(stands) == 0 && l.isOver(v.Event):
+	if mail.Way == store.Polled && !s.announced && l.isOver(v.Event) && (v.Event.RecurrenceID.IsZero() || len(s.mailed()) == 0) {
 		return store.Moot, "it is over"
 	}
-	if news := !calendar.SameSeries(stands, calendar.Fold(append(mailed, v.Version))); !news && len(reasons) > 0 && len(stands) > 0 {
-		return store.Moot, ""
-	} else if news && edited {
+
+	news := sync.OnceValue(func() bool { return calendar.Changes(s.mailed(), v.Version) })
+	switch {
+	case s.edit != nil && s.edit.Event.Status == sdk.Cancelled:
+		// Prose at another time may be a new booking of the same thing.
+		if calendar.Structured(v.Event) || !news() || v.Event.Start.Instant().Equal(s.edit.Event.Start.Instant()) {
+			return store.Moot, "you deleted it"
+		}
+		reasons = append(reasons, "you deleted an event like it")
+	case s.edit != nil && news():
 		reasons = append(reasons, "you have edited the event")
 	}
-	if len(reasons) > 0 {
-		return store.Waiting, strings.Join(reasons, "; ")
+	switch {
+	case len(reasons) == 0:
+		// Even with no news: it may outrank an older version that is yet to come.
+		return store.Accepted, ""
+	case s.announced && !news():
+		return store.Moot, ""
 	}
-	// Even with no news: it may outrank an older version that is yet to come.
-	return store.Accepted, ""
+	return store.Waiting, strings.Join(reasons, "; ")
 }
 
 // rejectionOf finds the user's no to this very change, or to the whole event.
-func (s series) rejectionOf(v store.Version) (store.Version, bool) {
-	absent := len(s.current()) == 0
+func (s *opened) rejectionOf(v store.Version) (store.Version, bool) {
+	absent := len(s.before) == 0
 	for _, old := range slices.Backward(s.Versions) {
 		whole := absent && old.Event.Status != sdk.Cancelled && v.Event.Status != sdk.Cancelled
 		if old.State == store.Rejected && (whole || old.Sender == v.Sender && calendar.Same(old.Event, v.Event)) {

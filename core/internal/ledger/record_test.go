@@ -98,7 +98,7 @@ func TestProseMovesAndCancels(t *testing.T) {
 	r.wantCalendar("Piano recital 13 16:00 @Hall")
 	r.mail(school, prose("Piano recital", march(13, 17)))
 	r.wantCalendar("Piano recital 13 17:00 @Hall")
-	r.mail(school, cancelled(prose("Saturday's recital", sdk.Date(2027, time.March, 13))))
+	r.mail(school, cancelled(prose("Recital", sdk.Date(2027, time.March, 13))))
 	r.wantCalendar()
 
 	r = newRig(t)

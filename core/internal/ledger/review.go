@@ -70,7 +70,7 @@ func (s series) acceptedEpoch() int {
 
 func (s series) wouldChange(v calendar.Version) bool {
 	v.Epoch = s.acceptedEpoch()
-	return !calendar.SameSeries(s.current(), calendar.Fold(append(s.accepted(), v)))
+	return calendar.Changes(s.accepted(), v)
 }
 
 // matters looks at each version alone, so that a forged cancellation cannot

@@ -81,23 +81,32 @@ func (t Tx) seriesWhere(query string, args ...any) ([]*Series, error) {
 	return list, nil
 }
 
-// SeriesWithUID returns the series, if any, that a mail has called uid.
+// SeriesWithUID returns the series, if any, in which uid was accepted, or else
+// the one that has that name.
 func (t Tx) SeriesWithUID(uid string) ([]*Series, error) {
-	return t.seriesWhere(`SELECT id FROM series WHERE uid = ?1 UNION ALL SELECT series FROM versions WHERE uid = ?1 LIMIT 1`, uid)
+	return t.seriesWhere(`SELECT series FROM versions WHERE uid = ?1 AND state = 'accepted'
+		UNION ALL SELECT id FROM series WHERE uid = ?1 LIMIT 1`, uid)
 }
 
 // SeriesWithPrefix returns the series whose UID starts with prefix.
 func (t Tx) SeriesWithPrefix(prefix string) ([]*Series, error) {
-	return t.seriesWhere(`SELECT DISTINCT series FROM versions WHERE uid >= ?1 AND uid < ?1 || char(0x10FFFF)`, prefix)
+	return t.seriesWhere(`SELECT id FROM series WHERE uid >= ?1 AND uid < ?1 || char(0x10FFFF)`, prefix)
 }
 
 // SeriesAround returns the series that may have, or have had, an occurrence on
-// e's day or on the day that e was moved from.
-func (t Tx) SeriesAround(e sdk.Event) ([]*Series, error) {
+// at's day. It looks a day either way, as each event counts days in its own zone.
+func (t Tx) SeriesAround(at sdk.Time) ([]*Series, error) {
 	return t.seriesWhere(`
-		SELECT series FROM versions WHERE day IN (nullif(?1, ''), nullif(?2, ''))
-		UNION SELECT series FROM versions WHERE former_day IN (nullif(?1, ''), nullif(?2, ''))
-		UNION SELECT id FROM series WHERE repeats`, dayOf(e.Start), dayOf(e.MovedFrom))
+		SELECT series FROM versions WHERE day BETWEEN date(?1, '-1 day') AND date(?1, '+1 day')
+		UNION SELECT series FROM versions WHERE former_day BETWEEN date(?1, '-1 day') AND date(?1, '+1 day')
+		UNION SELECT id FROM series WHERE repeats AND revision > 0`, dayOf(at))
+}
+
+// SeriesNeverShown returns the series, from a day on, that have an accepted
+// version but were never on the calendar: cancellations that came early.
+func (t Tx) SeriesNeverShown(from sdk.Time) ([]*Series, error) {
+	return t.seriesWhere(`SELECT DISTINCT series FROM versions JOIN series ON series.id = series
+		WHERE day >= ? AND state = 'accepted' AND revision = 0`, dayOf(from))
 }
 
 // SeriesOfVersion returns the series that a version belongs to.
