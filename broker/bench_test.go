@@ -1,7 +1,6 @@
 package broker_test
 
 import (
-	"context"
 	"math"
 	"net"
 	"testing"
@@ -9,8 +8,7 @@ import (
 	"github.com/emaildrop/emaildrop/broker"
 )
 
-// BenchmarkDownload fetches 256 MiB over loopback. A chamber's streams are not
-// sockets and cannot be spliced, so "stream" is the figure that holds for them.
+// BenchmarkDownload fetches 256 MiB over loopback.
 func BenchmarkDownload(b *testing.B) {
 	const size, chunk = 256 << 20, 256 << 10
 	server := serve(b, func(conn *net.TCPConn) {
@@ -41,27 +39,15 @@ func BenchmarkDownload(b *testing.B) {
 			download(b, dial(b, server))
 		}
 	})
-	through := func(name string, dialer broker.Dialer) {
-		limits := broker.Limits{Bytes: math.MaxInt64, Tunnels: math.MaxInt}
-		address, _ := run(b, &broker.Broker{Policy: policy, Recorder: new(rig), Dialer: dialer, Limits: limits})
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				conn := dial(b, address)
-				if err := broker.Request(b.Context(), conn, "x.com:443"); err != nil {
-					b.Fatal(err)
-				}
-				download(b, conn)
+	limits := broker.Limits{Bytes: math.MaxInt64, Tunnels: math.MaxInt}
+	address, _ := run(b, &broker.Broker{Policy: policy, Recorder: new(rig), Limits: limits})
+	b.Run("broker", func(b *testing.B) {
+		for b.Loop() {
+			conn := dial(b, address)
+			if err := broker.Request(b.Context(), conn, "x.com:443"); err != nil {
+				b.Fatal(err)
 			}
-		})
-	}
-	through("broker", nil)
-	through("stream", opaqueDialer{})
-}
-
-// An opaqueDialer hides that its connections are sockets.
-type opaqueDialer struct{}
-
-func (opaqueDialer) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
-	conn, err := new(net.Dialer).DialContext(ctx, network, address)
-	return struct{ net.Conn }{conn}, err
+			download(b, conn)
+		}
+	})
 }

@@ -101,9 +101,6 @@ func (t *tunnel) relay(ctx context.Context, to, from net.Conn, data []byte) (tot
 			t.finish(ctx, to, err)
 			return total
 		}
-		if n >= bulkRead {
-			total += t.splice(to, from)
-		}
 		n, err = from.Read(buffer[:])
 		data = buffer[:n]
 	}

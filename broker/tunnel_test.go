@@ -72,7 +72,7 @@ func TestServeEndsItsTunnelsWhenAcceptFails(t *testing.T) {
 }
 
 func TestByteLimitIsExactAndForTheWholeCall(t *testing.T) {
-	const size = 24 << 20 // enough for the first tunnel to be spliced
+	const size = 24 << 20
 	r := tunnelRig(t, broker.Limits{Bytes: size + size/2, Open: 3}, func(conn *net.TCPConn) { _, _ = conn.Write(make([]byte, size)) })
 	for _, want := range []int{size, size / 2} {
 		if got := len(r.say(t, "x.com:443\n")) - len("OK\n"); got != want {

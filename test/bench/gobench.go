@@ -83,9 +83,7 @@ func (b *bench) broker() error {
 	if err := b.repeat(download, open); err != nil {
 		return err
 	}
-	direct := t.series("BenchmarkDownload/direct", "a direct connection")
-	compare(t.series("BenchmarkDownload/broker", "broker, bulk download between sockets"), direct, timesFaster)
-	compare(t.series("BenchmarkDownload/stream", "broker, bulk download to a chamber's kind of stream"), direct, timesFaster)
+	compare(t.series("BenchmarkDownload/broker", "broker, bulk download"), t.series("BenchmarkDownload/direct", "a direct connection"), timesFaster)
 	compare(t.series("BenchmarkOpen/broker", "broker, open, one byte, close, audit on"), t.series("BenchmarkOpen/direct", "a direct connection"), timesAsMuch)
 	return nil
 }
