@@ -59,25 +59,30 @@ func (p *post) allArrive(calendars ...string) {
 	p.run("audit", "verify")
 }
 
-// The moments are counted in lines of the audit log, so that they fall within
-// the work on a machine of any speed.
+// The moments are counted in lines of the audit log or in uploads, so that they
+// fall within the work on a machine of any speed.
 func TestKilledAtRandomLosesAndRepeatsNothing(t *testing.T) {
 	leavesNoProcess(t)
 	mailbox, server := startDovecot(t), startRadicale(t)
 	p := &post{home: newHome(t, behindMTA, senders, mailbox.tool(), server.tool()), mailbox: mailbox}
 	random := rand.New(rand.NewPCG(5, 2))
 	lines := func() int { return strings.Count(read(filepath.Join(p.data, "audit.jsonl")), "\n") }
+	uploads := func() int { return len(calendarFiles(server.calendar())) }
 	behind := func(calendar string) bool { return len(calendarFiles(calendar)) < len(p.titles) }
 
 	var reading, uploading int
 	for len(p.titles) < crashMails {
 		p.start()
-		moment, way := lines()+10+random.IntN(40), []func(){p.bySMTP, p.byIMAP, p.byDrop}[random.IntN(3)]
+		clock, moment := lines, lines()+10+random.IntN(40)
+		if random.IntN(2) == 0 {
+			clock, moment = uploads, uploads()+1+random.IntN(8)
+		}
+		way := []func(){p.bySMTP, p.byIMAP, p.byDrop}[random.IntN(3)]
 		for range 5 {
 			way()
 		}
-		for began := time.Now(); lines() < moment && behind(server.calendar()) && time.Since(began) < patience; {
-			time.Sleep(2 * time.Millisecond)
+		for began := time.Now(); clock() < moment && behind(server.calendar()) && time.Since(began) < patience; {
+			time.Sleep(5 * time.Millisecond)
 		}
 		time.Sleep(time.Duration(random.IntN(30)) * time.Millisecond)
 		p.kill()

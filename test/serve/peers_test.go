@@ -88,7 +88,7 @@ func (p *peer) start() {
 	}
 	p.running = command
 	await(p.t, p.argv[0], func() bool {
-		if statusOf(command.Process.Pid)["State"] == "Z" {
+		if statusOf(command.Process.Pid)["State"] == "Z (zombie)" {
 			p.t.Fatalf("%s has ended", p.argv[0])
 		}
 		conn, err := net.Dial("tcp", p.address)

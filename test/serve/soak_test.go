@@ -146,9 +146,6 @@ func (h *home) idleUsage() usage {
 	pid := h.serve.Process.Pid
 	open, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
 	must(h.T, err)
-	field := func(name string) int {
-		value, _ := strconv.Atoi(statusOf(pid)[name])
-		return value
-	}
-	return usage{len(open), field("Threads"), len(descendants(pid)), field("VmRSS"), field("VmHWM")}
+	status := statusOf(pid)
+	return usage{len(open), number(status["Threads"]), len(descendants(pid)), number(status["VmRSS"]), number(status["VmHWM"])}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -23,6 +24,8 @@ import (
 type rig struct {
 	*Agent
 	t *testing.T
+	// uids name the events that every mail holds.
+	uids []string
 	// before runs ahead of each call, and may fail it.
 	before func(sdk.Call) error
 }
@@ -39,7 +42,7 @@ func newRig(t *testing.T) *rig {
 	log, err := audit.Open(settings.DataDir)
 	check(t, err)
 	t.Cleanup(func() { check(t, errors.Join(db.Close(), log.Close())) })
-	r := &rig{t: t, before: func(sdk.Call) error { return nil }}
+	r := &rig{t: t, uids: []string{"swim"}, before: func(sdk.Call) error { return nil }}
 	now := func() time.Time { return time.Date(2027, time.March, 1, 9, 0, 0, 0, time.UTC) }
 	r.Agent = New(Reader{settings, r, now}, &ledger.Ledger{Store: db, Audit: log, Now: now}, hclog.NewNullLogger())
 	check(t, r.Survey(t.Context()))
@@ -54,9 +57,12 @@ func check(t *testing.T, err error) {
 }
 
 func (r *rig) Call(_ context.Context, _ *config.Tool, call sdk.Call, _ *tool.Budget) (*sdk.Result, error) {
-	result := &sdk.Result{Events: []sdk.Event{{
-		UID: "swim", Title: "Swim", Start: sdk.Date(2027, time.March, 9), AllDay: true, Status: sdk.Confirmed, Origin: sdk.FromInvitation,
-	}}}
+	result := &sdk.Result{}
+	for _, uid := range r.uids {
+		result.Events = append(result.Events, sdk.Event{
+			UID: uid, Title: uid, Start: sdk.Date(2027, time.March, 9), AllDay: true, Status: sdk.Confirmed, Origin: sdk.FromInvitation,
+		})
+	}
 	for _, series := range call.Series {
 		result.Written = append(result.Written, sdk.Written{UID: series.UID, File: []byte("BEGIN:VCALENDAR\r\nEND:VCALENDAR\r\n")})
 	}
@@ -151,6 +157,26 @@ func TestFailedWriteStaysDueAndLeavesNoFile(t *testing.T) {
 	check(t, err)
 	if _, err := os.Stat(r.Calendar().Path("swim")); err == nil || len(behind) != 1 || behind[0].Attempts != 1 {
 		t.Errorf("the file: %v; behind: %+v", err, behind)
+	}
+}
+
+func TestSeriesThatCrashesTheWriterHoldsBackNoOther(t *testing.T) {
+	r := newRig(t)
+	r.uids = []string{"a", "b", "poison", "c", "d"}
+	r.process(r.arrive(store.Handed))
+	r.before = func(call sdk.Call) error {
+		if slices.ContainsFunc(call.Series, func(s sdk.Series) bool { return s.UID == "poison" }) {
+			return tool.ErrChamber
+		}
+		return nil
+	}
+	for range 2 {
+		_, _ = r.Deliver(t.Context()) // the folder tells
+	}
+	for _, uid := range r.uids {
+		if _, err := os.Stat(r.Calendar().Path(uid)); (err != nil) != (uid == "poison") {
+			t.Errorf("%s: %v", uid, err)
+		}
 	}
 }
 

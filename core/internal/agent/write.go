@@ -30,14 +30,18 @@ type delivery struct {
 
 // write brings one tool up to date, in batches, and stops at the first that fails.
 func (a *Agent) write(ctx context.Context, hook *config.Hook) (warnings []string, err error) {
-	for ctx.Err() == nil {
-		batch, call, err := a.nextBatch(ctx, hook.Tool.Name)
+	for limit := maxBatch; ctx.Err() == nil; {
+		batch, call, err := a.nextBatch(ctx, hook.Tool.Name, limit)
 		if err != nil || len(batch) == 0 {
 			return warnings, err
 		}
 		result, err := a.call(ctx, hook, config.Event{}, call, &tool.Budget{})
 		if _, wanted, _ := hook.Argv(config.Event{}); !wanted || ctx.Err() != nil {
 			break
+		}
+		if errors.Is(err, tool.ErrChamber) && len(batch) > 1 {
+			limit = len(batch) / 2 // a series that crashes the tool must not hold back the others
+			continue
 		}
 		for _, d := range batch {
 			d.take(hook.Tool.Name, result, err)
@@ -56,9 +60,9 @@ func (a *Agent) write(ctx context.Context, hook *config.Hook) (warnings []string
 	return warnings, ctx.Err()
 }
 
-func (a *Agent) nextBatch(ctx context.Context, name string) (batch []*delivery, call sdk.Call, _ error) {
+func (a *Agent) nextBatch(ctx context.Context, name string, limit int) (batch []*delivery, call sdk.Call, _ error) {
 	read := a.Ledger.Store.Read(ctx)
-	writes, err := read.WritesDue(name, time.Now(), maxBatch)
+	writes, err := read.WritesDue(name, time.Now(), limit)
 	if err != nil || len(writes) == 0 {
 		return nil, call, err
 	}

@@ -161,7 +161,9 @@ func (d *Drop) advance(ctx context.Context, name string, file *dropped) (gone bo
 func (d *Drop) take(ctx context.Context, path string, file *dropped) error {
 	file.queued, file.faults = nil, nil
 	for message := range Open(path) {
-		if message.Err != nil {
+		if ctx.Err() != nil {
+			return nil // the file stays, for the next run
+		} else if message.Err != nil {
 			file.faults = append(file.faults, message.Err.Error())
 			continue
 		}
