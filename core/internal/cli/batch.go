@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"sync"
 	"time"
@@ -65,7 +66,7 @@ func (a *app) eachMessage(ctx context.Context, paths []string, job messageJob) e
 	close(earlier)
 	for _, path := range paths {
 		count := 0
-		for message := range a.messages(path) {
+		for message := range a.messages(ctx, path) {
 			if ctx.Err() != nil {
 				break
 			}
@@ -98,9 +99,16 @@ func (a *app) eachMessage(ctx context.Context, paths []string, job messageJob) e
 	return failure
 }
 
-func (a *app) messages(path string) iter.Seq[inbox.Message] {
-	if path == "-" {
-		return inbox.Split(path, a.stdin)
+func (a *app) messages(ctx context.Context, path string) iter.Seq[inbox.Message] {
+	if path != "-" {
+		return inbox.Open(path)
 	}
-	return inbox.Open(path)
+	// A read of standard input cannot be interrupted, but a read of a pipe can.
+	reader, writer := io.Pipe()
+	context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(writer, a.stdin)
+		writer.CloseWithError(err)
+	}()
+	return inbox.Split(path, reader)
 }
