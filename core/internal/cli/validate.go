@@ -54,13 +54,13 @@ func reach(c *config.Config, t *config.Tool) string {
 		}
 		return strings.Join(t.EgressList, ", ")
 	}
-	text := own(t)
+	parts := []string{own(t)}
 	for _, name := range t.MayCall {
 		if callee, err := c.Tool(name); err == nil {
-			text += fmt.Sprintf("; through %s: %s", name, own(callee))
+			parts = append(parts, fmt.Sprintf("through %s: %s", name, own(callee)))
 		}
 	}
-	return text
+	return strings.Join(parts, "; ")
 }
 
 // checkTools finds what the file alone cannot show: missing plugins, programs
