@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -20,22 +21,21 @@ func TestSoak(t *testing.T) {
 	for _, size := range []struct {
 		backend     string
 		small, full int
-		killEvery   time.Duration
-	}{{"bwrap", 200, 5000, 300 * time.Millisecond}, {"qemu", 10, 200, 5 * time.Second}} {
+	}{{"bwrap", 200, 5000}, {"qemu", 10, 200}} {
 		t.Run(size.backend, func(t *testing.T) {
 			leavesNoProcess(t)
 			h, count := newHome(t, behindMTA, senders), size.small
 			if h.backend = size.backend; *soak {
 				count = size.full
 			}
-			h.start().soak(count, size.killEvery)
+			h.start().soak(count)
 		})
 	}
 }
 
-func (h *home) soak(count int, killEvery time.Duration) {
+func (h *home) soak(count int) {
 	before, began := h.idleUsage(), time.Now()
-	stopKilling := h.killChambers(killEvery)
+	stopKilling := h.killChambers()
 	defer stopKilling()
 	var want expected
 	for n := range count / 10 {
@@ -98,18 +98,25 @@ func (h *home) handInTen(n int, want *expected) {
 	want.waiting++
 }
 
-// killChambers kills one of serve's own descendants now and then, until stop is called.
-func (h *home) killChambers(every time.Duration) (stop func() (kills int)) {
+// killChambers kills one of serve's own descendants every few mails, until stop
+// is called. The growth of the audit log is its clock, which slows with the machine.
+func (h *home) killChambers() (stop func() (kills int)) {
 	random, done, serve := rand.New(rand.NewPCG(8, 4)), make(chan struct{}), h.serve.Process.Pid
 	var killer sync.WaitGroup
 	var kills int
 	killer.Go(func() {
+		var last, gap int64
 		for {
 			select {
 			case <-done:
 				return
-			case <-time.After(time.Duration(random.Int64N(int64(2 * every)))):
+			case <-time.After(time.Duration(random.IntN(100)) * time.Millisecond):
 			}
+			log, err := os.Stat(filepath.Join(h.data, "audit.jsonl"))
+			if err != nil || log.Size() >= last && log.Size() <= last+gap {
+				continue
+			}
+			last, gap = log.Size(), random.Int64N(12<<10)
 			if all := descendants(serve); len(all) > 0 && killDescendant(serve, all[random.IntN(len(all))].pid) {
 				kills++
 			}
@@ -128,7 +135,7 @@ func killDescendant(root, pid int) bool {
 	if err != nil {
 		return false
 	}
-	defer victim.Release()
+	defer func() { _ = victim.Release() }()
 	for _, p := range descendants(root) {
 		if p.pid == pid {
 			return victim.Kill() == nil

@@ -70,7 +70,8 @@ func (d *Drop) Run(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-faults: // events were lost, which the next scan makes up for
+		case err := <-faults: // the next scan makes up for lost events
+			d.Log.Debug("watching the drop folder", "error", err)
 		case <-events:
 			if idle {
 				idle = false
