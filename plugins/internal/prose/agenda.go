@@ -12,62 +12,68 @@ const reach = 12
 // nil if the day is rather one line of a card about a single event.
 func (p *page) agenda(found []*draft) []*draft {
 	day := found[0]
-	s := day.sentence()
-	if len(found) > 1 || day.clock != nil || day.at == 0 || s.routine || s.label != 0 || !s.only() && !s.introduces() && s.prose {
+	if len(found) > 1 || !day.mayHeadDay() {
 		return nil
 	}
 	items, end := p.itemsUnder(day)
-	timed, bullets := 0, 0
+	if len(items) > 0 && !day.heads(items, end) || len(items) == 0 && !day.headsBullets(end) {
+		return nil
+	}
+	for at := day.at; at < end; at++ {
+		p.sentences[at].taken = true
+	}
+	return append([]*draft{}, items...)
+}
+
+// mayHeadDay reports whether d's line has the form of a day's heading.
+func (d *draft) mayHeadDay() bool {
+	s := d.sentence()
+	if d.clock != nil || d.at == 0 || s.routine || s.label != 0 {
+		return false
+	}
+	before := &d.page.sentences[d.at-1]
+	inList := d.at > 1 && before.has(when.Dates) && before.only() && !before.taken && before.paragraph == s.paragraph
+	return !inList && (s.only() || s.introduces() || !s.prose)
+}
+
+// headsBullets reports whether d is a bare date over a list that names no event.
+func (d *draft) headsBullets(end int) bool {
+	p, s := d.page, d.sentence()
+	return s.only() && !s.line.Bullet && end > d.at+1 && p.sentences[d.at+1].line.Bullet && p.headingAbove(d.at) == nil
+}
+
+// heads reports whether the items under d are events of their own, rather than details of one named above it.
+func (d *draft) heads(items []*draft, end int) bool {
+	p, s, first := d.page, d.sentence(), items[0].sentence()
+	timed, bullets := 0, false
 	for _, item := range items {
 		if item.clock != nil && item.sentence().cues.Has(lang.Occasion) {
 			timed++
 		}
-		if item.sentence().line.Bullet {
-			bullets++
-		}
+		bullets = bullets || item.sentence().line.Bullet
 	}
-	if before := &p.sentences[day.at-1]; day.at > 1 && before.has(when.Dates) && before.only() && !before.taken && before.paragraph == s.paragraph {
-		return nil // one more of a list of dates
+	amongDays := p.sentences[d.at-1].taken || p.opensDay(end)
+	if !s.only() {
+		return timed >= 2 && s.introduces() || s.line.Heading && amongDays && (bullets || first.tokens[0].Is(lang.Dated))
 	}
-	if len(items) == 0 {
-		if s.only() && !s.line.Bullet && end > day.at+1 && p.sentences[day.at+1].line.Bullet && p.headingAbove(day.at) == nil {
-			p.take(day.at, end)
-			return []*draft{}
-		}
-		return nil
-	}
-	first, above := items[0].sentence(), p.headingAbove(day.at)
-	touching := above != nil && above.paragraph == s.paragraph
-	several := p.sentences[day.at-1].taken || end < len(p.sentences) && p.sentences[end].has(when.Dates) && p.sentences[end].only() && p.leadsItems(end)
+	above := p.headingAbove(d.at)
 	switch {
-	case !s.only():
-		if (timed < 2 || !s.introduces()) && (!s.line.Heading || !several || !first.tokens[0].Is(lang.Dated) && bullets == 0) {
-			return nil
-		}
 	case timed >= 2:
-	case touching && first.paragraph != s.paragraph:
-		return nil
-	case !several && (touching || bullets == 0 && (above != nil || !first.has(when.Times))):
-		return nil
+		return true
+	case above != nil && above.paragraph == s.paragraph:
+		return amongDays && first.paragraph == s.paragraph
 	}
-	p.take(day.at, end)
-	return items
+	return amongDays || bullets || above == nil && first.has(when.Times)
 }
 
-func (p *page) take(from, to int) {
-	for at := from; at < to; at++ {
-		p.sentences[at].taken = true
-	}
-}
-
-// leadsItems reports whether a date stands over what follows it rather than under what precedes it.
-func (p *page) leadsItems(at int) bool {
-	s := &p.sentences[at]
-	if at+1 == len(p.sentences) {
+// opensDay reports whether a sentence is a bare date that stands over what follows it rather than under what precedes it.
+func (p *page) opensDay(at int) bool {
+	if at+1 >= len(p.sentences) || !p.sentences[at].has(when.Dates) || !p.sentences[at].only() {
 		return false
 	}
-	next := &p.sentences[at+1]
-	return s.line.Opens || s.line.Heading || next.line.Bullet || next.line.Indent > s.line.Indent || !next.line.Opens && next.cues.Has(lang.Occasion) && !next.prose
+	line, next := p.sentences[at].line, &p.sentences[at+1]
+	setOver := line.Opens || line.Heading || next.line.Bullet || next.line.Indent > line.Indent
+	return setOver || !next.line.Opens && next.cues.Has(lang.Occasion) && !next.prose
 }
 
 // itemsUnder drafts the lines under a day, and returns the sentence after them.
@@ -75,31 +81,14 @@ func (p *page) itemsUnder(day *draft) (items []*draft, end int) {
 	var last *draft
 	for end = day.at + 1; end < len(p.sentences) && len(items) < 4*reach; end++ {
 		s := &p.sentences[end]
-		if s.first && s.has(when.Dates) && (s.explicit() || !s.prose) || s.routine {
+		nextDay := s.first && s.has(when.Dates) && (s.explicit() || !s.prose)
+		nextTopic := s.line.Opens && !s.entry() && (s.first && end > day.at+1 || s.line.Heading && last != nil)
+		if nextDay || nextTopic || s.routine {
 			break
 		}
-		listed := s.line.Bullet || s.has(when.Times) && !s.prose
-		if s.first && s.line.Opens && end > day.at+1 && !listed || s.line.Heading && last != nil && !listed && s.line.Opens {
-			break
-		}
-		item := &draft{page: p, at: end, to: len(s.tokens), date: day.date, last: day.last, cues: s.cues, listed: true, evidence: s.span()}
-		item.cite(day.sentence())
-		item.readClocks(s, 0, len(s.tokens))
-		item.title = item.ownTitle()
-		detail := !s.first || s.label&^lang.LabelWhat != 0 || item.title.rank == unnamed || s.prose && !listed && (last != nil || item.title.rank < named) ||
-			item.clock != nil && (item.cues.Has(lang.Aside) && !s.cues.Has(lang.Occasion) || s.cues.Has(lang.Depart|lang.Arrive) && last != nil)
-		if last != nil {
-			above := last.sentence().line
-			detail = detail || s.line.Indent > above.Indent && above.Bullet || above.Bullet && !listed || !listed && !s.cues.Has(lang.Occasion) ||
-				last.clock == nil && !above.Bullet && item.clock != nil && !s.cues.Has(lang.Occasion)
-		}
-		switch {
-		case !detail:
-			if last == nil && item.clock == nil {
-				item.clock, item.place = day.clock, day.place
-			}
+		if item := p.itemOf(day, end); !item.isDetail(last) {
 			items, last = append(items, item), item
-		case last != nil:
+		} else if last != nil {
 			last.borrow(s)
 		}
 	}
@@ -111,31 +100,56 @@ func (p *page) itemsUnder(day *draft) (items []*draft, end int) {
 	return items, end
 }
 
-// headingAbove returns the nearest line above a sentence that names an event, if no other event lies between.
-func (p *page) headingAbove(at int) *sentence {
-	var best *sentence
-	paragraph := p.sentences[at].paragraph
-	for i := at - 1; i >= max(1, at-reach/2); i-- {
-		s := &p.sentences[i]
-		if s.has(when.Dates) || s.taken || s.paragraph < paragraph-1 && best != nil || s.paragraph < paragraph-2 {
-			break
-		}
-		if s.prose && !s.line.Heading || !s.whole() || s.tokens[len(s.tokens)-1].Word == "," || s.label != 0 || s.cues.Has(lang.Greeting) || s.line.Bullet && s.paragraph != paragraph {
-			if best != nil {
-				break
-			}
-			continue
-		}
-		if title := p.cellTitle(s, 0, len(s.tokens)); title.rank > bland && s.tokens.At(len(s.tokens)-1).Word != "." {
-			if s.cues.Has(lang.Occasion) {
-				return s
-			}
-			if best == nil || s.line.Heading && !best.line.Heading {
-				best = s
-			}
-		} else if s.line.Heading {
-			break
-		}
+// entry reports whether s is laid out as one of a list.
+func (s *sentence) entry() bool { return s.line.Bullet || s.has(when.Times) && !s.prose }
+
+// isDetail reports whether a line under a day only says more of the item before it, which may be nil.
+func (d *draft) isDetail(of *draft) bool {
+	s := d.sentence()
+	occasion, remark := s.cues.Has(lang.Occasion), s.prose && !s.entry()
+	switch {
+	case !s.first, s.label&^lang.LabelWhat != 0, d.title.rank == unnamed:
+		return true
+	case d.clock != nil && d.cues.Has(lang.Aside) && !occasion:
+		return true
+	case of == nil:
+		return remark && d.title.rank < named
+	case remark, d.clock != nil && s.cues.Has(lang.Depart|lang.Arrive):
+		return true
 	}
-	return best
+	above := of.sentence().line
+	if above.Bullet {
+		return !s.entry() || s.line.Indent > above.Indent
+	}
+	return !occasion && (!s.entry() || of.clock == nil && d.clock != nil)
+}
+
+// laterRows drafts the rows of a timetable that leave out the date because it is that of the row above.
+func (p *page) laterRows(day *draft) (rows []*draft) {
+	own := day.sentence()
+	if day.words == nil || day.words.From > 0 || day.clock == nil || own.prose || own.only() {
+		return nil
+	}
+	for at := day.at + 1; at < min(len(p.sentences), day.at+reach); at++ {
+		s := &p.sentences[at]
+		if s.paragraph != own.paragraph || !s.first || s.prose || s.has(when.Dates) || !s.tokens[0].Is(lang.Dated) || s.line.Indent <= own.line.Indent {
+			break
+		}
+		row := p.itemOf(day, at)
+		if row.clock == nil || row.title.rank < named || row.title.cues.Has(lang.Aside) {
+			break
+		}
+		rows, s.taken = append(rows, row), true
+	}
+	return rows
+}
+
+// itemOf drafts the at'th sentence as an event of a day named above it.
+func (p *page) itemOf(day *draft, at int) *draft {
+	s := &p.sentences[at]
+	item := &draft{page: p, at: at, to: len(s.tokens), date: day.date, last: day.last, cues: s.cues, listed: true, evidence: s.span()}
+	item.cite(day.sentence())
+	item.readClocks(s, 0, len(s.tokens))
+	item.title = item.ownTitle()
+	return item
 }

@@ -74,6 +74,8 @@ func (d *draft) readClocks(s *sentence, from, to int) bool {
 			} else {
 				d.cues &^= lang.Aside
 			}
+		case r == starts && d.cues.Has(lang.Aside) && i > 0 && d.clock == &s.mentions[i-1] && !m.Ranged && hoursApart(d.clock, m) >= 4*time.Hour:
+			d.end, d.cues, took = m, d.cues&^lang.Aside, true // nobody waits so long after the doors open
 		case r == starts && d.cues.Has(lang.Aside):
 			d.clock, d.cues, took = m, d.cues&^lang.Aside, true
 		case r == starts && s.tokens.Between(m.From-4, m.From).Has(lang.Move) && s.cues.Has(lang.Move),
@@ -140,4 +142,8 @@ func (d *draft) perClock() []*draft {
 		drafts = append(drafts, &next)
 	}
 	return drafts
+}
+
+func hoursApart(a, b *when.Mention) time.Duration {
+	return b.Span(0, false).Start - a.Span(0, false).Start
 }

@@ -24,6 +24,10 @@ func (d *draft) complete(before *draft, alone bool) {
 	if before != nil && d.title.rank < named && d.follows(before) {
 		d.inherit(before)
 	}
+	if d.title.rank == unnamed && s.prose && d.to < len(s.tokens) {
+		d.title = p.phraseTitle(s, d.to, len(s.tokens), len(s.tokens)) // "May 4 or May 6 for the interview"
+		d.title.borrowed = true
+	}
 	d.lookAbove(alone)
 	if d.place == "" {
 		d.place = p.destination(s.tokens.Between(d.from, d.to))
@@ -46,6 +50,7 @@ func (d *draft) complete(before *draft, alone bool) {
 	if alone && (d.clock == nil || d.cues.Has(lang.Aside)) && d.last.IsZero() && d.title.rank > unnamed {
 		d.clockAnywhere()
 	}
+	d.settleTitle(alone)
 }
 
 // elaborate trades a title of one word for a fuller one in the sentences before or in the subject.
@@ -58,13 +63,13 @@ func (d *draft) elaborate(alone bool) {
 	for at := d.at - 1; at >= max(d.at-reach/3, 1) && !p.sentences[at].has(when.Dates); at-- {
 		s := &p.sentences[at]
 		if full := (&draft{page: p, at: at, to: len(s.tokens)}).ownTitle(); fits(full) && (alone || s.paragraph == d.sentence().paragraph) {
-			d.title.text = full.text
+			d.title.text, d.title.loose = full.text, false
 			return
 		}
 	}
 	if above := p.headingAbove(d.at); above != nil && above.line.Heading && d.sentence().prose {
-		if full := p.cellTitle(above, 0, len(above.tokens)); full.rank >= named && (fits(full) || d.title.referring) {
-			d.title.text = full.text
+		if full := p.headingTitle(above); full.rank >= named && (fits(full) || d.title.referring) {
+			d.title.text, d.title.loose = full.text, false
 			return
 		}
 	}
@@ -151,33 +156,29 @@ func (d *draft) lookBelow(alone bool) {
 			continue
 		case s.first && !detail && own.line.Bullet && s.line.Bullet && s.line.Indent <= own.line.Indent && !isPlace(s.tokens):
 			return
-		case !detail && p.headsDate(at):
+		case p.headsDate(at) && (!detail || s.introduces()):
 			return
 		case s.label == lang.LabelWhat && d.title.rank == labelled && apart:
 			return
 		}
 		plain := s.first && !s.prose && s.label == 0 && (at == d.at+1 || !alone)
-		if d.title.rank < named && own.only() && own.label == 0 && plain && p.headingAbove(d.at) == nil {
+		if d.title.rank < named && own.only() && own.label == 0 && plain && (!apart || !d.sharesHeading(&p.sentences[max(d.at-1, 0)])) && p.headingAbove(d.at) == nil {
 			if title := p.cellTitle(s, 0, len(s.tokens)); title.rank > d.title.rank {
 				d.title, s.taken = title, true
 			}
 		}
-		d.borrow(s)
+		if d.borrow(s); d.place == "" && at == d.at+1 && !apart && !s.taken && d.clock != nil && own.only() && s.namesPlace() && p.headingAbove(d.at) != nil {
+			d.place = p.place(s.tokens)
+		}
 	}
-}
-
-// headsDate reports whether a sentence is the heading of the date on the next line.
-func (p *page) headsDate(at int) bool {
-	if at+1 == len(p.sentences) {
-		return false
-	}
-	s, next := &p.sentences[at], &p.sentences[at+1]
-	return s.first && !s.prose && !isPlace(s.tokens) && next.paragraph == s.paragraph && next.has(when.Dates) && next.only()
 }
 
 // lookAbove finds the fields, the heading or the sentence that lead up to d.
 func (d *draft) lookAbove(alone bool) {
 	p, own := d.page, d.sentence()
+	if d.at == 0 {
+		return
+	}
 	var said name
 	for at := d.at - 1; at >= max(1, d.at-reach); at-- {
 		s := &p.sentences[at]
@@ -207,18 +208,23 @@ func (d *draft) lookAbove(alone bool) {
 			said = better(said, p.phraseTitle(s, 0, len(s.tokens), len(s.tokens)))
 		}
 	}
+	if heading := d.ownHeading(); heading.rank >= named && d.title.rank < labelled {
+		d.title = heading
+	}
 	if d.title.rank >= named || d.title.rank == guessed && d.listed && own.label == 0 && d.words.From > 1 && strings.Contains(d.title.text, " ") && own.first {
 		return
 	}
 	if d.title.rank == guessed && !own.prose && own.label == 0 && d.words.From == 0 {
 		// After a date, a name is the event's, unless a heading of its own has named that.
-		if p.headingAbove(d.at) != &p.sentences[d.at-1] || d.clock == nil || d.at+1 < len(p.sentences) && p.sentences[d.at+1].has(when.Dates) {
+		above := &p.sentences[d.at-1]
+		inList := d.at+1 < len(p.sentences) && p.sentences[d.at+1].has(when.Dates) && p.sentences[d.at+1].first
+		if p.headingAbove(d.at) != above || inList || d.clock == nil && !above.line.Heading {
 			return
 		}
 		d.place, d.title = cmp.Or(d.place, d.title.text), name{}
 	}
 	if above := p.headingAbove(d.at); above != nil {
-		heading := p.cellTitle(above, 0, len(above.tokens))
+		heading := p.headingTitle(above)
 		if above.line.Heading || above.paragraph == own.paragraph {
 			heading.rank = named
 		}
@@ -230,12 +236,6 @@ func (d *draft) lookAbove(alone bool) {
 	}
 	said.borrowed = true
 	d.title = better(d.title, said)
-}
-
-// sharesHeading reports whether s and d's sentence are both mere dates in one list.
-func (d *draft) sharesHeading(s *sentence) bool {
-	own := d.sentence()
-	return s.paragraph == own.paragraph && s.only() && own.only() && s.label == 0
 }
 
 // clockAnywhere looks all over a message about one day for its time.

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
@@ -61,7 +62,7 @@ func (p *page) draftsOf(at int) []*draft {
 	s := &p.sentences[at]
 	var heads []*draft
 	for i := range s.mentions {
-		if m := &s.mentions[i]; m.Kind == when.Dates {
+		if m := &s.mentions[i]; m.Kind == when.Dates && !p.spelledOut(s, i) {
 			d := &draft{page: p, at: at, to: len(s.tokens), words: m, part: m.Part, evidence: s.span(), bare: m.Days[0].Day == 0 && m.Days[0].Month == 0}
 			if len(heads) > 0 {
 				before := heads[len(heads)-1]
@@ -79,6 +80,7 @@ func (p *page) draftsOf(at int) []*draft {
 	shareClocks(heads)
 	for _, d := range heads {
 		dates := p.resolve(d)
+		p.calendar.Last, p.lastAt = dates[0].Time, at
 		if d.words.Ranged {
 			d.last, dates[0].Doubt = dates[1].Time, cmp.Or(dates[0].Doubt, dates[1].Doubt)
 			dates = dates[:1]
@@ -90,6 +92,25 @@ func (p *page) draftsOf(at int) []*draft {
 		}
 	}
 	return drafts
+}
+
+// spelledOut reports whether the i'th mention is a weekday whose date stands
+// beside it, as in "Saturday's walk (April 17)" and "April 17 (a Saturday)".
+func (p *page) spelledOut(s *sentence, i int) bool {
+	m := &s.mentions[i]
+	if !m.Days[0].Bare() || len(m.Days) > 1 {
+		return false
+	}
+	dates := func(n int) bool {
+		if n < 0 || n == len(s.mentions) || s.mentions[n].Kind != when.Dates {
+			return false
+		}
+		day := s.mentions[n].Days[0]
+		return day.Day != 0 && day.Weekday == 0 && when.Weekday(p.calendar.Date(day).Time) == m.Days[0].Weekday
+	}
+	const apart = lang.And | lang.Or | lang.Clause | lang.Move
+	return dates(i-1) && m.From-s.mentions[i-1].To <= 3 && !s.tokens[s.mentions[i-1].To:m.From].Has(apart) ||
+		dates(i+1) && !s.tokens[m.To:s.mentions[i+1].From].Has(apart)
 }
 
 // divide returns where the words about one date give way to those about the next.
@@ -144,6 +165,10 @@ func (d *draft) readClause() {
 		to++
 	}
 	d.cues = ts[from:to].Cues()
+	if comma := slices.IndexFunc(ts.Between(d.words.To, to), func(t lang.Token) bool { return t.Word == "," }); comma >= 0 && d.sentence().has(when.Times) {
+		// "Sunday at 4, as you suggested" is not in the past.
+		d.cues = d.cues&^lang.Past | ts[from:d.words.To+comma].Cues()
+	}
 	d.lead = leadOf(ts[:d.words.From])
 }
 
@@ -168,6 +193,7 @@ func leadOf(ts lang.Tokens) lang.Cue {
 func (p *page) resolve(d *draft) []when.Date {
 	calendar := p.calendar
 	calendar.Ahead = !d.cues.Has(lang.Past) && (d.cues.Has(lang.Future|lang.Announce) || !d.sentence().prose)
+	calendar.Announced = calendar.Ahead && d.clock != nil && d.cues.Has(lang.Announce) && d.cues.Has(lang.Future)
 	if week := d.sentence().find(when.Week); week != nil {
 		calendar.Week = calendar.WeekOf(*week)
 	}
@@ -175,6 +201,12 @@ func (p *page) resolve(d *draft) []when.Date {
 	day := d.words.Days[0]
 	if !day.Bare() || len(dates) > 1 || day.Which == when.Last || day.InWeek {
 		return dates
+	}
+	if next := when.OnOrAfter(calendar.Last, day.Weekday); d.runsOn() && next.Sub(calendar.Last) <= 2*oneDay && next.After(dates[0].Time) {
+		if d.at == p.lastAt || d.cues.Has(lang.End) || next.Equal(calendar.Last) {
+			return []when.Date{{Time: next}}
+		}
+		return []when.Date{{Time: next, Doubt: "The weekday was counted from the date before it, but could also mean " + dates[0].Format("2 January") + "."}}
 	}
 	known := p.named[day.Weekday]
 	refers := day.Which == when.Any && d.sentence().prose && d.at >= known.from
@@ -185,4 +217,23 @@ func (p *page) resolve(d *draft) []when.Date {
 		dates[0] = when.Date{Time: dates[0].AddDate(0, 0, 7), Doubt: "The mail names the weekday on which it was sent, so it may mean that day or a week later."}
 	}
 	return dates
+}
+
+// runsOn reports whether d's weekday may count from the date just before it:
+// "It starts on Friday the 19th, and pickup is Saturday."
+func (d *draft) runsOn() bool {
+	p, s := d.page, d.sentence()
+	near := d.at == p.lastAt || s.prose && d.at-p.lastAt <= 3 && p.sentences[p.lastAt].paragraph == s.paragraph
+	return near && d.words.Days[0].Which == when.Any && !d.cues.Has(lang.Past|lang.Deadline)
+}
+
+// headsWeek reports whether d is a run of days to which the weekdays on the next lines belong.
+func (d *draft) headsWeek() bool {
+	p := d.page
+	if span := d.last.Sub(d.date.Time); span < 2*oneDay || span > 6*oneDay || d.bare || d.at+1 == len(p.sentences) {
+		return false
+	}
+	next := &p.sentences[d.at+1]
+	day := next.find(when.Dates)
+	return next.first && day != nil && day.From == 0 && day.Days[0].Bare()
 }

@@ -25,6 +25,7 @@ func joinEnds(drafts []*draft) {
 		switch {
 		case opening.Has(lang.Depart) && closing.Has(lang.Arrive) && b.date.Sub(a.date.Time) <= 2*oneDay:
 		case opening.Has(lang.Arrive) && closing.Has(lang.Depart) && a.date.Before(b.date.Time) && !a.cues.Has(lang.Depart):
+		case first.tokens[0].Is(lang.LabelFrom) && second.tokens[0].Is(lang.LabelTo) && b.at == a.at+1:
 		case opening.Has(lang.Begin|lang.Depart) && closing.Has(lang.End) && (a.at == b.at || !second.prose && b.words.From > 0):
 		case a.at == b.at && !a.cues.Has(lang.Move) && len(between) <= 3 && glue(between) && (between.Has(lang.Until) || between.At(0).Word == "-" || between.At(0).Word == "to"):
 		case closing.Has(lang.End) && !closing.Has(lang.Until) && b.continues(a): // "Pick up Sunday at 10."
@@ -48,7 +49,7 @@ func joinEnds(drafts []*draft) {
 // continues reports whether d's sentence says more of the event of an earlier one.
 func (d *draft) continues(earlier *draft) bool {
 	s := d.sentence()
-	later := d.at != earlier.at && s.paragraph == earlier.sentence().paragraph && d.date.After(earlier.date.Time)
+	later := s.paragraph == earlier.sentence().paragraph && d.date.After(earlier.date.Time)
 	return later && s.prose && d.ownTitle().rank < named && earlier.ownTitle().rank >= named
 }
 

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
@@ -41,11 +42,11 @@ func (d *draft) credible(c company) bool {
 	switch {
 	case d.series != nil:
 		return d.title.rank > fallback || d.clock != nil
-	case selling, d.cues.Has(lang.Hours) && !d.selfNamed(), d.inPassing():
+	case selling, d.cues.Has(lang.Hours) && !d.selfNamed(), d.inPassing(), d.dateline():
 		return false
 	case d.clock != nil:
 		return d.credibleTimed()
-	case d.bare && s.asks():
+	case d.bare && s.asks(), d.words != nil && d.words.Holiday && !d.selfNamed():
 		return false
 	case d.cancelled || d.former != nil:
 		return d.title.rank >= named || d.title.rank == bland || d.title.rank == guessed && (d.former != nil || d.cues.Has(lang.Cancel))
@@ -57,6 +58,14 @@ func (d *draft) credible(c company) bool {
 		return d.credibleListed(c)
 	}
 	return d.credibleAllDay(c)
+}
+
+// dateline reports whether d is only the day of writing, given in full.
+func (d *draft) dateline() bool {
+	if d.words == nil || d.bare || !d.date.Equal(d.page.calendar.Today) || !d.last.IsZero() || d.cancelled || d.sentence().has(when.Times) {
+		return false
+	}
+	return d.words.Days[0].Year != 0 && d.clock == nil && !d.cues.Has(lang.Announce)
 }
 
 // inPassing reports whether a sentence about no event merely mentions today or a weekday.
@@ -77,8 +86,9 @@ func (d *draft) credibleTimed() bool {
 		return true
 	}
 	arranged := d.proposed || d.former != nil || d.place != "" || d.sentence().label != 0 ||
-		d.cues.Has(lang.Announce|lang.Agree|lang.Move) || p.subject().cues.Has(lang.Occasion)
-	chatter := d.bare && d.title.rank < bland && !arranged
+		d.cues.Has(lang.Announce|lang.Agree|lang.Move) || p.subject().cues.Has(lang.Occasion) || p.subject().has(when.Dates) && d.cues.Has(lang.Future)
+	foretold := d.title.paraphrased && d.sentence().has(when.Times) && !d.cues.Has(lang.Aside) && d.clock.Start.Minute%5 == 0
+	chatter := d.bare && d.title.rank < bland && !arranged && !foretold
 	onlyEnds := d.cues.Has(lang.End) && d.cues.Has(lang.Aside)
 	stamp := p.subject().cues.Has(lang.Clerical|lang.Sale|lang.Parcel) && !p.cues.Has(lang.Occasion) && !d.clock.Ranged
 	return !chatter && !onlyEnds && !stamp
@@ -88,7 +98,10 @@ func (d *draft) credibleTimed() bool {
 func (d *draft) credibleListed(c company) bool {
 	p := d.page
 	business := p.subject().cues.Has(paperwork)
-	if d.title.rank < guessed || d.title.borrowed && (business || d.cues.Has(lang.Deadline)) {
+	if d.bare && !d.title.cues.Has(lang.Occasion) && !strings.Contains(d.title.text, " ") {
+		return false // "Wednesday: rest"
+	}
+	if d.title.rank < guessed && !d.title.paraphrased || d.title.borrowed && (business || d.cues.Has(lang.Deadline)) {
 		return false
 	}
 	return d.title.rank >= named || c.size >= 3 && !business || d.sentence().label == lang.LabelWhen || (d.cues | p.cues).Has(lang.Announce)
@@ -104,6 +117,8 @@ func (d *draft) credibleAllDay(c company) bool {
 		return false // "Monday's meeting" only refers to one
 	case d.bare:
 		return d.selfNamed() && d.cues.Has(lang.Future|lang.Announce) && !d.cues.Has(lang.Others) && !d.proposed
+	case !d.last.IsZero() && (c.size == 1 || d.cues.Has(lang.Future)) && d.title.paraphrased:
+		return true
 	case !d.last.IsZero() && c.size == 1 && d.page.cues.Has(lang.Announce):
 		return d.title.rank > unnamed
 	}
@@ -118,18 +133,30 @@ func (d *draft) misgiving(c company) string {
 	unsureName := d.title.rank < named && (d.title.rank != bland && unlisted && !d.cues.Has(lang.Announce) || d.title.borrowed && c.size > 1 && d.clock == nil)
 	yearless := d.words != nil && d.words.Days != nil && d.words.Days[0].Year == 0 && d.words.Days[0].Weekday == 0
 	switch {
+	case d.title.paraphrased && d.title.rank < named:
+		return "The mail does not plainly name the event, so the title is a guess."
 	case d.title.rank == unnamed:
 		return "The mail does not say what happens at this time."
+	case d.title.loose && d.title.rank == named:
+		return "The title comes from words that may be about something else."
 	case d.cancelled:
 		return ""
+	case d.former == nil && d.series == nil && c.size == 1 && p.said().Has(lang.Cancel|lang.Delay) && !d.cues.Has(lang.Move):
+		return "The mail speaks of cancelling or putting off, which may be meant of this event."
+	case d.bare && d.words != nil && d.clock != nil && d.sentence().prose && !d.sentence().has(when.Times) && !d.cues.Has(lang.Announce) && d.former == nil:
+		return "The day and the time come from different sentences, and may not belong together."
 	case d.clock != nil && d.cues.Has(lang.Aside) && !d.title.cues.Has(lang.Aside) && !d.clock.Ranged:
 		return "The mail gives a time to arrive or to leave, but none for the start."
 	case d.clock == nil && d.last.IsZero() && d.timeNearby():
 		return "The mail gives a time of day that may belong to this event."
 	case unsureName, d.clock == nil && unlisted && !d.cues.Has(lang.Announce|lang.Future):
 		return "The mail names this date, but not plainly as that of an event."
+	case d.clock == nil && d.last.Sub(d.date.Time) > 21*oneDay && !d.title.cues.Has(lang.Occasion):
+		return "These dates span weeks, so they may be those of a season rather than an event."
 	case d.bare && d.clock == nil && d.words != nil && c.size < 3 && !d.cues.Has(lang.Announce|lang.Future):
 		return "The mail names only a weekday, and may mean the one that has passed."
+	case d.bare && d.clock == nil && unlisted && !d.cues.Has(lang.Announce):
+		return "The mail names only a weekday, and no time."
 	case p.businesslike() && d.title.rank < named && !p.cues.Has(lang.Announce):
 		return "The mail is mostly about an account or an order, so this may be no event."
 	case d.title.rank < named && d.title.rank != bland && c.size < 3 && !d.title.borrowed:
@@ -174,8 +201,9 @@ func (d *draft) calledOff(of int) bool {
 		if !s.cues.Has(lang.Cancel) || s.cues.Has(lang.Condition|lang.Deadline) || s.has(when.Dates) && at != d.at || s.cues.Has(lang.Propose) {
 			continue
 		}
-		own := at == d.at && d.from == 0 && d.to == len(s.tokens) || at == d.at+1 && !s.first
-		statement := s.label != 0 || s.prose && (at < d.at || s.cues.Has(lang.Future))
+		about := !s.prose || s.cues.Has(lang.Pronoun|lang.Occasion) || s.tokens[0].Is(lang.Function) || similar(d.title.text, p.spell(s.tokens))
+		own := at == d.at && d.from == 0 && d.to == len(s.tokens) || at == d.at+1 && !s.first && about
+		statement := s.label != 0 || s.prose && about && (at < d.at || s.cues.Has(lang.Future))
 		if own || of == 1 && statement {
 			return true
 		}
@@ -183,10 +211,19 @@ func (d *draft) calledOff(of int) bool {
 	return of == 1 && p.subject().cues.Has(lang.Cancel) && !p.cues.Has(lang.Move)
 }
 
-// alternative reports whether "or" sets d's date against another.
+// alternative reports whether "or" sets d's date against another, or ends the list that it is in.
 func (d *draft) alternative() bool {
-	ts := d.sentence().tokens
-	return d.from > 0 && ts[d.from].Is(lang.Or) || ts.At(d.to).Is(lang.Or)
+	s := d.sentence()
+	if d.from > 0 && s.tokens[d.from].Is(lang.Or) || s.tokens.At(d.to).Is(lang.Or) {
+		return true
+	}
+	return slices.ContainsFunc(s.mentions, func(m when.Mention) bool {
+		return m.Kind == when.Dates && m.From > d.to && s.tokens[m.From-1].Is(lang.Or) && glue(undated(s.tokens[d.to:m.From]))
+	})
+}
+
+func undated(ts lang.Tokens) lang.Tokens {
+	return slices.DeleteFunc(slices.Clone(ts), func(t lang.Token) bool { return t.Is(lang.Dated) })
 }
 
 // askedToChoose reports whether a question such as "Which suits you?" closes the run of dates that d is in.

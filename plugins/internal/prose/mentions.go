@@ -11,13 +11,19 @@ import (
 // mentions finds those of a line, drops the weak ones that nothing supports, and marks the rest.
 func (p *page) mentions(ts lang.Tokens) []when.Mention {
 	all := p.finder.Find(ts)
-	var kept []when.Mention
+	if len(all) == 0 {
+		return nil
+	}
+	kept := make([]when.Mention, 0, len(all))
 	for i, m := range all {
 		if m.Weak && !supported(ts, all, i) {
 			continue
 		}
-		if m.Kind == when.Dates && m.Days[0].Bare() && ts.At(m.From-1).Is(lang.Greeting) {
+		if m.Kind == when.Dates && m.Days[0].Bare() && (ts.At(m.From-1).Is(lang.Greeting) || partOfName(ts, all, i)) {
 			continue // "Happy Friday"
+		}
+		if m.Kind == when.Times && measures(ts, m) || m.Holiday && slices.ContainsFunc(all, byNumber) {
+			continue
 		}
 		if m.Kind == when.Week && m.Days[0].Day != 0 && i+1 < len(all) && all[i+1].Kind == when.Repeat {
 			m.Kind = when.Dates // the start of a series
@@ -31,6 +37,30 @@ func (p *page) mentions(ts lang.Tokens) []when.Mention {
 		}
 	}
 	return kept
+}
+
+// byNumber reports whether m gives a day of a month, beside which a holiday's name is only a name.
+func byNumber(m when.Mention) bool { return m.Kind == when.Dates && !m.Holiday && m.Days[0].Day != 0 }
+
+// measures reports whether what looks like a time of day is a result: "a 5:42 mile".
+func measures(ts lang.Tokens, m when.Mention) bool {
+	after := ts.At(m.To)
+	unit := after.Kind == lang.Word && after.Case == lang.Lower && after.Cues&^lang.Measure == 0
+	return unit && ts.At(m.From-1).Word == "a" && m.Start.Meridiem == 0 && m.Start.Minute%5 != 0
+}
+
+// partOfName reports whether a weekday ends a name, such as Ash Wednesday, whose date stands beside it.
+func partOfName(ts lang.Tokens, all []when.Mention, i int) bool {
+	m := all[i]
+	before := ts.At(m.From - 1)
+	if m.To > m.From+1 || before.Case == lang.Lower || before.Is(lang.Function|lang.Dated|lang.Occasion|lang.Label|lang.Deadline|lang.Begin) || ts[m.From].Gap != lang.Space {
+		return false
+	}
+	dates := func(n int) bool {
+		return n >= 0 && n < len(all) && all[n].Kind == when.Dates && all[n].Days[0].Day != 0 && all[n].From-m.To < 4 && m.From-all[n].To < 5
+	}
+	heading := len(all) == 1 && len(ts) <= 3 && m.To == len(ts)
+	return heading || dates(i-1) || dates(i+1)
 }
 
 // supported reports whether the words around a weak mention show it to be a date or a time.
@@ -51,9 +81,18 @@ func supported(ts lang.Tokens, all []when.Mention, i int) bool {
 		return false // a score
 	case m.Kind == when.Times:
 		closes := i > 0 && all[i-1].Kind == when.Times && ts[m.From].Is(lang.End) // "back by 12"
+		if len(ts[m.From].Word) == 4 && ts[m.From].Kind == lang.Number && m.Start.Meridiem == 0 {
+			return labelled || m.Start.Padded && m.Start.Minute%15 == 0 && m.End.Minute%15 == 0 // 0800-1130, unlike 2026-2027
+		}
 		return labelled || closes || beside(when.Dates, when.Repeat) || m.Start.Meridiem != 0 && m.To-m.From > 2
+	case m.Days[0].Bare() && before.Kind == lang.Word && before.Case != lang.Lower && i > 0 && all[0].Kind == when.Dates && all[0].Days[0].Day != 0:
+		return false // "May 4: The Cat Sat In, 6pm"
+	case m.Days[0].Onward:
+		return beside(when.Times)
 	case beside(when.Times), labelled:
 		return true
+	case ts[m.From].Is(lang.Routine):
+		return false // 24/7
 	case m.Days[0].Swappable:
 		if fraction := m.Days[0]; m.From > 0 && (before.Kind == lang.Number || before.Is(lang.Numbered)) || after.Word == "of" ||
 			fraction.Month < fraction.Day && fraction.Day <= 4 && after.Kind == lang.Word && after.Case == lang.Lower && !after.Is(lang.Function) {

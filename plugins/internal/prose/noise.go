@@ -3,6 +3,7 @@ package prose
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 )
@@ -24,17 +25,37 @@ func (d *draft) noise() bool {
 		return false
 	case cmp.Or(d.last, d.date.Time).Before(p.calendar.Today):
 		return true
+	case d.date.Before(p.calendar.Today) && d.last.Sub(d.date.Time) > 31*oneDay:
+		return true // a period that is under way
 	case d.words == nil:
 		routine := s.cues.Has(lang.Routine) && (d.title.rank < named || d.clock == nil)
 		return routine || s.cues.Has(lang.Clerical) && !s.cues.Has(lang.Occasion)
 	}
-	return d.recalled() || d.habitual() || d.hypothetical() || d.denied() || d.incidental() || d.paperwork()
+	return d.stamped() || d.recalled() || d.habitual() || d.hypothetical() || d.denied() || d.incidental() || d.paperwork()
+}
+
+// stamped reports whether d is when something was done or logged.
+func (d *draft) stamped() bool {
+	if d.clock == nil {
+		return false
+	}
+	colons := 0
+	for _, t := range d.sentence().tokens.Between(d.clock.From, d.clock.To) {
+		if t.Word == ":" {
+			colons++
+		}
+	}
+	toTheSecond := colons == 2 && !d.clock.Ranged && d.sentence().label == 0 && !d.cues.Has(lang.Announce)
+	return toTheSecond || d.date.Equal(d.page.calendar.Today) && !d.bare && d.cues.Has(lang.Past) && !d.cues.Has(lang.Future) && d.words.Days[0].Year != 0
 }
 
 // recalled reports whether a day that could be either way is told in the past tense.
 func (d *draft) recalled() bool {
 	past := d.sentence().prose && d.cues.Has(lang.Past) && !d.cues.Has(lang.Future|lang.Announce|lang.Cancel|lang.Propose|lang.Move)
 	ahead := d.date.Sub(d.page.calendar.Today)
+	if d.bare && strings.HasSuffix(d.sentence().tokens[d.words.To-1].Word, "'s") && d.sentence().tokens.At(d.words.From-1).Is(lang.At) {
+		past = !d.cues.Has(lang.Future | lang.Announce) // "at Friday's meet"
+	}
 	return past && (d.bare || ahead == 0 || ahead > 120*oneDay && d.words.Days[0].Year == 0)
 }
 
@@ -44,8 +65,9 @@ func (d *draft) habitual() bool {
 	if !d.bare {
 		return s.routine && d.title.rank < named
 	}
-	terse := d.clock != nil && d.clock.Weak && !s.prose && s.label == 0 && !s.cues.Has(lang.Occasion) // "Tue & Thu 10-2"
-	return s.routine || d.cues.Has(lang.Routine) || terse
+	terse := d.clock != nil && d.clock.Weak && !s.prose && s.label == 0 && !s.cues.Has(lang.Occasion)                                                           // "Tue & Thu 10-2"
+	attribute := s.tokens.At(d.words.From-1).Is(lang.Article) && !d.page.language.Clock24 && d.clock == nil && !d.cues.Has(lang.Cancel|lang.Move|lang.Announce) // "our Tuesday dinner"
+	return s.routine || d.cues.Has(lang.Routine) || terse || attribute
 }
 
 // hypothetical reports whether d is a rain date, or otherwise hangs on an "if".
@@ -84,7 +106,7 @@ func (d *draft) paperwork() bool {
 		from = d.clock.From
 	}
 	for n := from - 1; n >= max(from-2, 0) && ts[n].Is(lang.Function); n-- {
-		if ts[n].Is(lang.Latest) {
+		if ts[n].Is(lang.Latest) || ts[n].Is(lang.Until) && d.former == nil && !d.cues.Has(lang.Move) && d.title.rank < named {
 			return true
 		}
 	}

@@ -32,6 +32,8 @@ type page struct {
 	selling, clerical int
 	// dated says that the message names a day at all.
 	dated bool
+	// lastAt is the sentence that gave calendar.Last.
+	lastAt int
 	// named holds, by weekday, a coming day that the message gives in full.
 	named [8]namedDay
 
@@ -208,7 +210,13 @@ func (p *page) gather(from, to int) []*draft {
 		if items := p.agenda(found); items != nil {
 			found = items
 		}
+		if len(found) == 1 && found[0].headsWeek() {
+			p.calendar.Week = found[0].date.Time
+		}
 		drafts = append(drafts, found...)
+		if len(found) == 1 {
+			drafts = append(drafts, p.laterRows(found[0])...)
+		}
 	}
 	return drafts
 }

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 )
@@ -11,7 +12,8 @@ func (p *page) phraseEnd(ts lang.Tokens, i int) int {
 	end := i
 	for n := i; n < len(ts) && n < i+2*maxTitleWords; n++ {
 		t, before, after := ts[n], ts.At(n-1), ts.At(n+1)
-		proper := t.Case == lang.Capital && n > 0 && !t.Is(lang.Pronoun) && (n > i || after.Case == lang.Capital && (before.Kind == lang.Word || before.Word == "@"))
+		opensName := after.Case == lang.Capital && (before.Kind == lang.Word || before.Word == "@" || n == 0 && after.Is(lang.Prep) && !after.Is(lang.Dated))
+		proper := t.Case == lang.Capital && !t.Is(lang.Pronoun) && (n > i || opensName || before.Is(lang.Article) && after.Is(lang.Joins))
 		switch {
 		case t.Is(lang.Dated), n > i && t.Gap == lang.Wide:
 			return end
@@ -41,13 +43,16 @@ func (p *page) phraseTitle(s *sentence, from, to, anchor int) name {
 			continue
 		}
 		score := p.score(ts, i, end, anchor)
+		if i > anchor && best.rank == named && !best.loose && !best.referring && !ts[i:end].Has(lang.Verb) && ts.At(i-1).Word == "of" {
+			score -= 3 // "closed on May 31 in observance of Memorial Day"
+		}
 		if core := ts[i:end]; score > top {
 			subject := ts.At(end).Is(lang.Future) && len(core) > 1 && core[0].Case != lang.Lower && anchor-end <= 4 && !ts.Between(end, anchor).Has(lang.Pronoun)
 			whole := trim(ts[i:p.complement(ts, i, end)])
 			if rank := p.rankOf(whole); rank > unnamed {
 				doer := p.doer(ts, i, end)
 				text := p.title(slices.Concat(doer, whole))
-				if rank == guessed && (score >= 6 || ts.At(i-1).Is(lang.Announce) && score >= 4 || score >= 5 && subject) {
+				if rank == guessed && (score >= 6 || presented(ts, i, end) || ts.At(i-1).Is(lang.Announce) && score >= 4 || score >= 5 && subject) {
 					rank = named
 				}
 				if rank == named && !p.telling(core) && whole.Words() <= 3 && whole[len(whole)-1].Case != lang.Lower && !whole.Has(lang.Person) {
@@ -57,7 +62,8 @@ func (p *page) phraseTitle(s *sentence, from, to, anchor int) name {
 					rank = named
 				}
 				incidental := i > anchor && !slices.ContainsFunc(whole, func(t lang.Token) bool { return t.Case != lang.Lower })
-				best, top = name{text: text, cues: whole.Cues(), rank: rank, referring: len(whole) == 1 && ts.At(i-1).Is(lang.Article) || incidental}, score
+				best, top = name{text: text, cues: whole.Cues(), rank: rank, loose: !tied(ts, i, i+len(whole), anchor)}, score
+				best.referring = len(whole) == 1 && (ts.At(i-1).Is(lang.Article) || whole.Has(lang.LabelWhat)) || incidental
 			}
 		}
 		i = end - 1
@@ -135,6 +141,8 @@ func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
 	}
 	head := phrase[len(phrase)-1]
 	switch {
+	case !phrase.Has(lang.Occasion) && presented(ts, from, to) && p.telling(phrase):
+		score += 4
 	case !phrase.Has(lang.Occasion):
 		enrolled := ts.At(lead-1).Is(lang.Announce) || anchor == len(ts) && ts.At(lead).Word == "in" && capitals > 1 // "a place in Clay Basics"
 		if isPlace(phrase) && !ts.At(to).Is(lang.Future) || phrase.Has(lang.Person) || ts.At(lead).Is(lang.At) && !enrolled {
@@ -147,7 +155,7 @@ func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
 		if enrolled {
 			score++
 		}
-	case head.Is(lang.Venue) && !head.Is(lang.Occasion) && ts.At(lead).Is(lang.At|lang.Joins) && !phrase[0].Is(lang.Occasion):
+	case head.Is(lang.Venue) && !head.Is(lang.Occasion) && ts.At(lead).Is(lang.At|lang.Joins) && (!phrase[0].Is(lang.Occasion) || ts.At(lead).Is(lang.At) && len(phrase) == 2):
 		return 0
 	case head.Is(lang.Venue) && !head.Is(lang.Occasion), ts.At(lead).Is(lang.At) && !ts.At(lead-1).Is(lang.Announce) && head.Is(lang.Venue):
 		score++
@@ -171,6 +179,12 @@ func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
 	if before := ts.At(from - 1); before.Is(lang.Announce) && before.Is(lang.Verb) && capitals > 0 {
 		score += 3 // "we are hosting Muffins with Mom"
 	}
+	if anchor == len(ts) && score >= 5 && ts.At(to).Is(lang.Future) {
+		score++ // what the sentence is about
+	}
+	if score > 3 && slices.ContainsFunc(ts.Between(to, anchor), beginsClause) {
+		score = max(score-3, 3)
+	}
 	if ts.At(from-1).Word == `"` {
 		score += 2
 	}
@@ -181,4 +195,48 @@ func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
 		score -= 2 // "after practice"
 	}
 	return score
+}
+
+// presented reports whether ts[from:to] follows words that lead to an event: "we are holding our", "you are booked in for a".
+func presented(ts lang.Tokens, from, to int) bool {
+	phrase := ts[from:to]
+	if phrase.Has(lang.Person) || phrase[0].Kind == lang.Number || len(phrase) == 1 && !ts.At(from-1).Is(lang.Article) && !ts.At(to).Is(lang.Joins) {
+		return false
+	}
+	for i := from - 1; i >= max(from-5, 0); i-- {
+		switch t := ts[i]; {
+		case t.Is(lang.Presents):
+			where := ts[i+1:from].Has(lang.At) && !ts[i+1:from].Has(lang.Joins) // "celebrating at", unlike "enrolled at"
+			return !where || !t.Is(lang.Verb) || strings.HasSuffix(t.Word, "ed")
+		case t.Word == "with", i >= from-2 && (t.Is(lang.At) && isPlace(phrase) || t.Is(lang.Prep) && !t.Is(lang.Joins|lang.At)):
+			return false
+		case !t.Is(lang.Article|lang.At|lang.Prep|lang.Joins|lang.Pronoun) && t.Word != `"`:
+			return false
+		}
+	}
+	return false
+}
+
+// beginsClause reports whether t is a "so" or a "but". A "which" says more of what came before.
+func beginsClause(t lang.Token) bool { return t.Is(lang.Clause) && t.Word != "which" || t.Word == ";" }
+
+// tied reports whether the sentence makes ts[from:to] the thing that happens on the date at anchor.
+func tied(ts lang.Tokens, from, to, anchor int) bool {
+	if presented(ts, from, to) || to-from > 1 && ts[from].Case != lang.Lower && ts.At(to-1).Case != lang.Lower && ts.At(to-1).Is(lang.Occasion) {
+		return true
+	}
+	if anchor == len(ts) {
+		return false
+	}
+	between := ts.Between(min(to, anchor), max(from, anchor))
+	words := 0
+	for _, t := range between {
+		if t.Kind == lang.Word && !t.Is(lang.Function|lang.Dated|lang.Announce) && t.Case == lang.Lower {
+			words++
+		}
+	}
+	if from < anchor && words > 0 && between.Has(lang.Deed) {
+		return false // "the class will present their projects"
+	}
+	return words <= 2 && !slices.ContainsFunc(between, beginsClause)
 }

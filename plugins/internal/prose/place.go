@@ -5,37 +5,47 @@ import (
 	"strings"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
 )
 
 // isAddress reports whether ts has a street and a house number.
 func isAddress(ts lang.Tokens) bool {
-	for i, t := range ts {
+	number := func(t lang.Token) bool { return t.Kind == lang.Number && !t.Is(lang.Dated) }
+	for i := range ts {
+		t := &ts[i]
 		if !t.Is(lang.Street) {
 			continue
 		}
-		number := func(t lang.Token) bool { return t.Kind == lang.Number && !t.Is(lang.Dated) }
-		if slices.ContainsFunc(ts[max(i-4, 0):i], number) && (t.Case != lang.Lower || ts.At(i-1).Kind != lang.Word) ||
-			!t.Is(lang.Numbered|lang.Occasion) && slices.ContainsFunc(ts[i:min(i+5, len(ts))], number) && (t.Case != lang.Lower || ts.At(i+2).Case != lang.Lower) {
+		capital := t.Case != lang.Lower
+		numberFirst := slices.ContainsFunc(ts.Between(i-4, i), number) && (capital || ts.At(i-1).Kind != lang.Word)
+		numberLast := slices.ContainsFunc(ts.Between(i, i+5), number) && (capital || ts.At(i+2).Case != lang.Lower)
+		if numberFirst || numberLast && !t.Is(lang.Numbered|lang.Occasion) {
 			return true
 		}
 	}
 	return false
 }
 
+// endsInState reports whether ts ends as "Royale, Boston, MA" does.
+func endsInState(ts lang.Tokens) bool {
+	n := len(ts)
+	return ts.At(n-1).Case == lang.Upper && len(ts[n-1].Word) == 2 && ts.At(n-2).Word == "," && ts.At(n-4).Word == ","
+}
+
 // isPlace reports whether ts, taken whole, reads as the name of a place.
 func isPlace(ts lang.Tokens) bool {
-	if ts.Words() > 12 {
+	if ts.Words() > 12 || slices.ContainsFunc(ts, versus) {
 		return false
 	}
-	state := ts.At(len(ts) - 1) // "Royale, Boston, MA"
-	if isAddress(ts) || state.Case == lang.Upper && len(state.Word) == 2 && ts.At(len(ts)-2).Word == "," && ts.At(len(ts)-4).Word == "," {
+	if isAddress(ts) || endsInState(ts) {
 		return true
 	}
 	venue := false
 	for i, t := range ts {
 		switch {
 		case t.Is(lang.Venue), t.Is(lang.Street) && i > 0 && t.Case != lang.Lower && !t.Is(lang.Occasion):
-			venue = venue || i == 0 || !ts[:i].Has(lang.Occasion) || !ts[:i].Has(lang.Joins|lang.At)
+			ofEvent := ts.At(i-1).Word == "to" || ts[:i].Has(lang.Occasion) && ts[:i].Has(lang.Joins|lang.At) // "Bike to School"
+			venue = venue || !ofEvent
 		case venue && (t.Word == "," || t.Word == "(" || t.Is(lang.Joins)):
 			return true
 		case t.Is(lang.Occasion), t.Is(lang.Verb) && t.Case == lang.Lower:
@@ -47,9 +57,14 @@ func isPlace(ts lang.Tokens) bool {
 	return venue
 }
 
+func leadsToPlace(ts lang.Tokens, i int) bool {
+	t := &ts[i]
+	return t.Is(lang.At) || t.Word == "on" || t.Word == "by" || t.Word == "from" && ts.At(i-1).Is(lang.Depart)
+}
+
 // placeAfter returns the place that the preposition at i leads to, if it does.
 func (p *page) placeAfter(ts lang.Tokens, i int) lang.Tokens {
-	if !ts[i].Is(lang.At) && ts[i].Word != "on" && ts[i].Word != "by" && (ts[i].Word != "from" || !ts.At(i-1).Is(lang.Depart)) {
+	if !leadsToPlace(ts, i) {
 		return nil
 	}
 	from := i + 1
@@ -64,12 +79,15 @@ func (p *page) placeAfter(ts lang.Tokens, i int) lang.Tokens {
 	core := ts[from:to]
 	numbered := core[0].Kind == lang.Number && core.At(1).Case != lang.Lower
 	proper := numbered || core[0].Case != lang.Lower && !p.language.Compounds && !core.Has(lang.Person) && !p.finder.Names(core[0])
+	head, afterDate, atName := core[len(core)-1], ts.At(i-1).Is(lang.Dated), ts[i].Is(lang.At) && proper
+	eventNamed := ts.Between(i-2, i).Has(lang.Dated) && ts[:i].Has(lang.Occasion)
 	switch {
-	case core[len(core)-1].Is(lang.Occasion) && !core[len(core)-1].Is(lang.Venue|lang.Street):
+	case atName && eventNamed && len(core) > 1 && !article: // "at Otterden Rugby Club"
+	case head.Is(lang.Occasion) && !head.Is(lang.Venue|lang.Street):
 		return nil
 	case core.Has(lang.Venue), core.Has(lang.Street) && (proper || p.language.Clock24):
-	case ts[i].Is(lang.At) && proper && (ts[i].Word != "in" || len(core) > 1 || ts.At(i-1).Is(lang.Dated)):
-	case ts.At(i-1).Is(lang.Dated) && (article || p.language.Compounds) && !core.Has(lang.Generic|lang.Measure):
+	case atName && (ts[i].Word != "in" || len(core) > 1 || afterDate):
+	case afterDate && (article || p.language.Compounds) && !core.Has(lang.Generic|lang.Measure):
 	default:
 		return nil
 	}
@@ -79,37 +97,35 @@ func (p *page) placeAfter(ts lang.Tokens, i int) lang.Tokens {
 // placeEnd extends a place over what narrows it down: "of Millrace Taproom", ", 14 Cedar Row".
 func (p *page) placeEnd(ts lang.Tokens, end int) int {
 	for range 4 {
-		from := end + 1
 		if ts.At(end).Word == "." && ts.At(end-1).Is(lang.Abbrev) {
-			end, from = end+1, from+1
+			end++
 		}
-		joint := ts.At(end)
+		from := end + 1
 		for ts.At(from).Is(lang.Article) {
 			from++
 		}
 		to := p.phraseEnd(ts, from)
-		if to == from {
+		if to == from || !p.narrows(ts[end], ts[from:to], ts.At(to)) {
 			break
-		}
-		part := ts[from:to]
-		proper := part[0].Case != lang.Lower && !part.Has(lang.Occasion|lang.Person)
-		switch {
-		case joint.Word == "," || joint.Word == "(" || joint.Word == "-":
-			known := part.Has(lang.Venue|lang.Street|lang.Numbered) && (len(part) > 1 || proper || ts.At(to).Is(lang.Joins) || ts.At(to).Kind != lang.Word)
-			town := proper && len(part) <= 3 && (ts.At(to).Kind != lang.Word || ts.At(to).Is(lang.Prep|lang.At))
-			if number := part[0].Kind == lang.Number && len(part) == 1; !known && !town && !number {
-				return end
-			}
-		case joint.Is(lang.At) || joint.Word == "on" || joint.Word == "of" || joint.Is(lang.Joins) && p.language.Clock24 && joint.Word[0] == 'd':
-			if !proper && !part.Has(lang.Venue|lang.Street) && !joint.Is(lang.Joins) {
-				return end
-			}
-		default:
-			return end
 		}
 		end = to
 	}
 	return end
+}
+
+// narrows reports whether a phrase, between a joint and the token after it, says more of the place before.
+func (p *page) narrows(joint lang.Token, part lang.Tokens, after lang.Token) bool {
+	proper := part[0].Case != lang.Lower && !part.Has(lang.Occasion|lang.Person)
+	switch {
+	case joint.OneOf(",(-"):
+		closed := after.Kind != lang.Word
+		known := part.Has(lang.Venue|lang.Street|lang.Numbered) && (len(part) > 1 || proper || closed || after.Is(lang.Joins))
+		town := proper && len(part) <= 3 && (closed || after.Is(lang.Prep|lang.At))
+		return known || town || len(part) == 1 && part[0].Kind == lang.Number
+	case joint.Is(lang.At), joint.Word == "on", joint.Word == "of", joint.Is(lang.Joins) && p.language.Clock24 && joint.Word[0] == 'd': // de, du, der
+		return proper || part.Has(lang.Venue|lang.Street) || joint.Is(lang.Joins)
+	}
+	return false
 }
 
 // placeStart returns where the place begins in "Book Fair in the Gym", or -1.
@@ -125,48 +141,62 @@ func (p *page) placeStart(ts lang.Tokens) int {
 // placeIn returns the place that part of a sentence names, other than its title.
 func (p *page) placeIn(s *sentence, from, to int, title string) string {
 	ts := s.tokens[:to]
-	if s.label == lang.LabelWhere {
-		value := s.tokens[s.value:]
-		if s.value > 0 && s.tokens[0].Is(lang.Numbered) {
-			return p.place(s.tokens[:1]) + " " + p.place(value)
-		}
-		return p.place(value)
-	}
-	if s.label == lang.LabelOther && s.columns == nil {
+	plainLine := !s.prose && s.label == 0 && len(s.mentions) == 0
+	switch {
+	case s.label == lang.LabelWhere && s.value > 0 && s.tokens[0].Is(lang.Numbered):
+		return p.place(s.tokens[:1]) + " " + p.place(s.tokens[s.value:])
+	case s.label == lang.LabelWhere:
+		return p.place(s.tokens[s.value:])
+	case s.label == lang.LabelOther && s.columns == nil:
 		return ""
-	}
-	if !s.prose && s.label == 0 && len(s.mentions) == 0 && isPlace(ts) && !similar(title, p.spell(ts)) && !ts[0].Is(lang.Function|lang.Depart) {
+	case plainLine && isPlace(ts) && !similar(title, p.spell(ts)) && !ts[0].Is(lang.Function|lang.Depart):
 		return p.place(ts)
 	}
-	var found lang.Tokens
-	for i := from; i < to && s.columns == nil; i++ {
-		if place := p.placeAfter(ts, i); place != nil && (found == nil || !found.Has(lang.Venue|lang.Street) && place.Has(lang.Venue|lang.Street) && found[0].Case == lang.Lower) {
+	if found := p.placeByPreposition(ts, from); found != nil && s.columns == nil {
+		return p.place(found)
+	}
+	return p.placeByCell(s, from, to, title)
+}
+
+// placeByPreposition returns the first place after an "at" or an "in", unless that is vague and a known one follows.
+func (p *page) placeByPreposition(ts lang.Tokens, from int) (found lang.Tokens) {
+	const known = lang.Venue | lang.Street
+	for i := from; i < len(ts); i++ {
+		place := p.placeAfter(ts, i)
+		if place != nil && (found == nil || place.Has(known) && !found.Has(known) && found[0].Case == lang.Lower) {
 			found = place
 		}
 	}
-	if found != nil {
-		return p.place(found)
-	}
+	return found
+}
+
+// placeByCell joins the parts of a line that name a place.
+func (p *page) placeByCell(s *sentence, from, to int, title string) string {
+	ts := s.tokens[:to]
 	var parts []string
 	for _, c := range cells(ts, max(from, min(s.value, to)), to) {
-		part := ts[c.from:c.to]
-		travel := part[0].Is(lang.Depart) || ts.At(c.from-1).Is(lang.Depart) || ts.At(c.from-2).Is(lang.Depart) && c.set
+		part, afterComma, afterDate := ts[c.from:c.to], ts.At(c.from-1).Word == ",", ts.At(c.from-2).Is(lang.Dated)
+		departure := ts.Between(c.from-1, c.from+1).Has(lang.Depart) || ts.At(c.from-2).Is(lang.Depart) && c.set
 		if part[0].Is(lang.Depart) {
 			part = part[1:]
 		}
+		if s.prose && (part.Has(lang.Verb|lang.Pronoun) || !c.set && !afterDate && !isAddress(part)) {
+			continue
+		}
 		text := p.place(part)
 		switch {
-		case text == "" || s.prose && (part.Has(lang.Verb|lang.Pronoun) || !c.set && !isAddress(part) && !ts.At(c.from-2).Is(lang.Dated)):
-		case title != "" && strings.Contains(lang.Fold(title), lang.Fold(text)) && !s.prose:
-		case s.column(c.from).Has(lang.LabelWhere), isPlace(part), travel && !s.prose:
-			if n := c.from - 2; len(parts) == 0 && isAddress(part) && n >= from && ts[n+1].Word == "," && from == 0 && !s.prose && !ts[:n+1].Has(lang.Dated) {
-				text = p.place(ts[s.value:c.to])
+		case text == "", !s.prose && title != "" && strings.Contains(lang.Fold(title), lang.Fold(text)):
+		case s.column(c.from).Has(lang.LabelWhere), isPlace(part), departure && !s.prose:
+			if named := afterComma && from == 0 && c.from > 1 && !s.prose && !ts[:c.from].Has(lang.Dated); named && parts == nil && isAddress(part) {
+				text = p.place(ts[s.value:c.to]) // "Shear Joy, 4 Elm Street"
 			}
 			parts = append(parts, text)
 		case c.aside || s.prose || s.columns != nil:
-		case len(parts) > 0 && ts[c.from-1].Word == "," && part[0].Case != lang.Lower && len(part) <= 3:
-			parts = append(parts, text)
-		case len(parts) == 0 && title != "" && ts.At(c.from-2).Is(lang.Dated) && c.to >= to-1 && shortName(part):
+		case parts != nil:
+			if afterComma && part[0].Case != lang.Lower && len(part) <= 3 {
+				parts = append(parts, text)
+			}
+		case title != "" && c.to >= to-1 && shortName(part) && (afterDate || afterComma && len(part) > 1 && s.has(when.Times)):
 			parts = append(parts, text)
 		}
 	}
@@ -181,6 +211,9 @@ func (p *page) place(ts lang.Tokens) string {
 	for len(ts) > 1 && ts[0].Case == lang.Lower && ts[0].Is(lang.At|lang.Article) {
 		ts = ts[1:]
 	}
+	if len(ts) == 1 && ts[0].Is(lang.At) {
+		return ""
+	}
 	text := p.spell(ts)
 	if strings.Count(text, "(") > strings.Count(text, ")") {
 		text += ")"
@@ -191,7 +224,9 @@ func (p *page) place(ts lang.Tokens) string {
 // destination returns the place in "our trip to the Science Museum".
 func (p *page) destination(ts lang.Tokens) string {
 	for i := 1; i < len(ts); i++ {
-		if !ts[i].Is(lang.Joins) || i > 1 && !ts[i-1].Is(lang.Occasion|lang.Verb) && (ts[i].Word != "to" || !ts.At(i+1).Is(lang.Article)) || ts[i].Word == "for" || ts[i].Word == "with" {
+		towards := ts[i].Is(lang.Joins) && ts[i].Word != "for" && ts[i].Word != "with"
+		travels := i == 1 || ts[i-1].Is(lang.Occasion|lang.Verb) || ts[i].Word == "to" && ts.At(i+1).Is(lang.Article)
+		if !towards || !travels {
 			continue
 		}
 		from := i + 1
@@ -207,5 +242,12 @@ func (p *page) destination(ts lang.Tokens) string {
 
 // shortName reports whether ts may be a place that no table knows, such as "LMC".
 func shortName(ts lang.Tokens) bool {
-	return ts[0].Case != lang.Lower && len(ts) <= 4 && !ts.Has(lang.Occasion|lang.Function|lang.Cancel)
+	return ts[0].Case != lang.Lower && len(ts) <= 4 && !ts.Has(lang.Occasion|lang.Cancel|lang.Function&^lang.Article)
+}
+
+func versus(t lang.Token) bool { return t.Word == "vs" || t.Word == "v" || t.Word == "versus" }
+
+// namesPlace reports whether a line under a date may be a place that no table knows.
+func (s *sentence) namesPlace() bool {
+	return s.whole() && !s.line.Bullet && s.label == 0 && len(s.mentions) == 0 && shortName(s.tokens) && titleCase(s.tokens) && !s.cues.Has(lang.Person)
 }

@@ -47,7 +47,11 @@ func Read(mail sdk.Mail, reader Reader) (events []sdk.Event, warnings []string) 
 	var drafts []*draft
 	var newest *page
 	var undated string
-	for _, message := range slices.Backward(layout.Split(t.text, t.subject.To+1, mail.Subject)) {
+	messages := layout.Split(t.text, t.subject.To+1, mail.Subject)
+	if pasted := mail.From == "" && mail.Subject == "" && len(messages) > 1 && len(messages[0].Lines) == 0; pasted {
+		messages = messages[1:] // the headers at the top are the mail's own
+	}
+	for _, message := range slices.Backward(messages) {
 		p := t.page(message)
 		p.replying = len(drafts) > 0
 		own := p.read()
@@ -67,7 +71,7 @@ func Read(mail sdk.Mail, reader Reader) (events []sdk.Event, warnings []string) 
 			break
 		}
 		d.nameSender()
-		if e := d.event(t.reader, len(drafts)); !over(e, t.mail.Sent) && !seen[e.UID] {
+		if e := d.event(t.reader, len(drafts)); !over(e, newest.sent) && !seen[e.UID] {
 			events, seen[e.UID] = append(events, e), true
 		}
 	}

@@ -236,3 +236,20 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 }
+
+func TestDaysByName(t *testing.T) {
+	check(t, []example{
+		{"Dinner is at 3pm on Thanksgiving.", "Dinner | Nov 25 15:00"},
+		{"The office will be closed on Memorial Day, May 31.", "Office closed | May 31"},
+		{"Das Konzert ist am Pfingstmontag um 17 Uhr.", "Konzert | May 17 17:00"},
+		{"The reunion is held every year on July 4 at noon.", "Reunion | Jul 4 12:00 | FREQ=YEARLY"},
+		{"Surgery is June 22 at 7:45am. The checkup is the next day at 10:15.", "Surgery | Jun 22 07:45; Checkup | Jun 23 10:15"},
+	})
+}
+
+func TestAClauseStandsInForAName(t *testing.T) {
+	check(t, []example{
+		{"The butterflies will be released on May 6 at 2pm.", "Butterflies will be released | May 6 14:00 | review"},
+		{"We will hold our Wax Museum on May 6 at 2pm.", "Wax Museum | May 6 14:00"},
+	})
+}

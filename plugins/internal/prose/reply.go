@@ -21,6 +21,9 @@ func (p *page) answer(own, earlier []*draft, forwarded bool) []*draft {
 	if len(own) > 0 {
 		return p.override(own, earlier, said)
 	}
+	if len(earlier) == 1 && earlier[0].place == "" {
+		earlier[0].place = p.address()
+	}
 	for _, d := range earlier {
 		switch clock := p.newClock(); {
 		case len(earlier) > 1 && !said.Has(lang.Agree):
@@ -92,7 +95,23 @@ func (p *page) choose(earlier []*draft, said lang.Cue) []*draft {
 			return earlier[i : i+1]
 		}
 	}
+	if nth := p.pickedByRank(); nth > 0 && nth <= len(earlier) {
+		earlier[nth-1].proposed = false
+		return earlier[nth-1 : nth]
+	}
 	return earlier
+}
+
+// pickedByRank returns the 2 of "The second one works for me", or 0.
+func (p *page) pickedByRank() int {
+	for _, s := range p.sentences[1:] {
+		for _, t := range s.tokens {
+			if nth := p.finder.Nth(t); nth != 0 && !t.Is(lang.Dated) && s.cues.Has(lang.Agree) && !s.cues.Has(lang.Decline) {
+				return nth
+			}
+		}
+	}
+	return 0
 }
 
 // picks reports whether d names the day of an earlier draft.
@@ -135,4 +154,14 @@ func (p *page) override(own, earlier []*draft, said lang.Cue) []*draft {
 		return own
 	}
 	return append(own, slices.DeleteFunc(earlier, func(d *draft) bool { return d.dropped || d.proposed })...)
+}
+
+// address returns the street address that a reply gives in so many words.
+func (p *page) address() string {
+	for at := 1; at < len(p.sentences); at++ {
+		if s := &p.sentences[at]; s.prose && isAddress(s.tokens) {
+			return p.placeIn(s, 0, len(s.tokens), "")
+		}
+	}
+	return ""
 }

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/layout"
@@ -69,6 +70,7 @@ func (p *page) cut(lines []layout.Line) {
 		}
 	}
 	p.spread()
+	p.markFooter()
 }
 
 func sentenceEnd(ts lang.Tokens, from int) int {
@@ -105,7 +107,7 @@ func (s *sentence) study() {
 	for i := range ts {
 		t := &ts[i]
 		if t.Is(lang.Occasion) && (t.Case == lang.Lower || i == 0) && usedAsVerb(ts, i) {
-			t.Cues = t.Cues&^lang.Occasion | lang.Verb
+			t.Cues = t.Cues&^lang.Occasion | lang.Verb | lang.Deed
 		}
 		if t.Is(lang.Cancel|lang.Delay) && ts.Between(i-2, i).Has(lang.Deny) && !ts.Between(i-2, i).Has(lang.Cancel) && !t.Is(lang.Deny) && t.Is(lang.Verb) {
 			t.Cues &^= lang.Cancel | lang.Delay | lang.Move // "not cancelled"
@@ -118,7 +120,7 @@ func (s *sentence) study() {
 			depth++
 		case t.Word == ")":
 			depth--
-		case depth == 0 && t.Is(lang.Verb|lang.Pronoun) && (t.Case == lang.Lower || t.Is(lang.Pronoun) && i == 0 && !t.Is(lang.Label)):
+		case depth == 0 && t.Is(lang.Verb|lang.Pronoun) && (t.Case == lang.Lower || t.Is(lang.Pronoun) && i == 0 && !t.Is(lang.Label) && !titleCase(ts)):
 			s.prose = true
 		}
 	}
@@ -156,6 +158,14 @@ func (s *sentence) study() {
 	}
 }
 
+// titleCase reports whether ts is written as the title of a work is: "Nobody Dances".
+func titleCase(ts lang.Tokens) bool {
+	small := func(t lang.Token) bool {
+		return t.Kind == lang.Word && t.Case == lang.Lower && !t.Is(lang.Article|lang.At|lang.Joins|lang.And)
+	}
+	return ts.At(1).Case == lang.Capital && !ts.At(len(ts)-1).OneOf(".?") && !slices.ContainsFunc(ts, small)
+}
+
 // negates reports whether the "no" at i belongs to the name of an event, as in "no ballet class".
 func negates(ts lang.Tokens, i int) bool {
 	next := i + 1
@@ -168,6 +178,9 @@ func negates(ts lang.Tokens, i int) bool {
 // usedAsVerb tells "call me" and "we play" from "a call" and "the play".
 func usedAsVerb(ts lang.Tokens, i int) bool {
 	before, after := ts.At(i-1), ts.At(i+1)
+	if before.Word == "," && after.Is(lang.At|lang.Dated) && strings.HasSuffix(ts[i].Word, "ing") && !ts.At(i-2).Is(lang.Dated) {
+		return true // "…, meeting at the gate"
+	}
 	noun := before.Kind == lang.Word && !before.Is(lang.Function) || before.Is(lang.Article) || ts[i].Is(lang.Evening) || len(ts[i].Word) > 6
 	names := before.Is(lang.Future) && after.Case == lang.Capital && !after.Is(lang.Function) // "we will visit Kew" makes a fair title
 	if noun || names {
@@ -176,7 +189,7 @@ func usedAsVerb(ts lang.Tokens, i int) bool {
 	if before.Word == "to" && after.Is(lang.Prep|lang.Joins) && !ts.At(i-2).Is(lang.Verb|lang.Pronoun) {
 		return true
 	}
-	hasSubject := before.Is(lang.Pronoun) && !before.Is(lang.Future) || before.Word == "please"
+	hasSubject := before.Is(lang.Pronoun) && !before.Is(lang.Future) || before.Is(lang.Modal) && !after.Is(lang.Joins)
 	hasAuxiliary := before.Is(lang.Verb) && after.Kind != lang.Punct && !after.Is(lang.Dated|lang.Prep|lang.At|lang.Occasion|lang.Joins)
 	hasObject := after.Is(lang.Article|lang.Pronoun) && !after.Is(lang.Joins)
 	return hasSubject || hasAuxiliary || hasObject
@@ -198,6 +211,9 @@ func (p *page) spread() {
 		}
 		if n := len(p.sentences); n > 10 && i >= n-2 && !s.prose && !s.explicit() && isAddress(s.tokens) && s.has(when.Dates) {
 			s.routine = true // a letterhead
+		}
+		if above.label == lang.LabelWhen && above.explicit() && s.tokens[0].Is(lang.Hours) && !s.has(when.Dates) && s.paragraph == above.paragraph {
+			s.routine, s.cues = false, s.cues&^(lang.Hours|lang.Routine) // the hours of that day
 		}
 		if !s.first {
 			s.columns = above.columns

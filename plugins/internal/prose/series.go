@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -30,14 +31,26 @@ func (p *page) joinSeries(drafts []*draft) {
 		}
 		var near []*draft
 		for _, d := range drafts[next:min(next+2*reach, len(drafts))] {
-			other := d.sentence()
-			if !d.dropped && d.series == nil && d.words != nil && d.at > 0 && !d.date.IsZero() && d.at <= at+reach/2 && !d.lead.Has(lang.Deadline|lang.Clerical) &&
-				(d.at == at || !other.line.Bullet && other.repeat() == nil || other.label != 0) && other.paragraph-s.paragraph <= 1 && (s.paragraph <= other.paragraph || d.lead.Has(lang.Begin)) {
+			if d.free() && d.bearsOn(at) {
 				near = append(near, d)
 			}
 		}
 		p.beginSeries(at, repeat, near)
 	}
+}
+
+// free reports whether d is a date that a series may still claim.
+func (d *draft) free() bool {
+	return !d.dropped && d.series == nil && d.words != nil && d.at > 0 && !d.date.IsZero() && !d.lead.Has(lang.Deadline|lang.Clerical)
+}
+
+// bearsOn reports whether d stands close enough to the at'th sentence to be about its series.
+func (d *draft) bearsOn(at int) bool {
+	own := d.sentence()
+	below := own.paragraph - d.page.sentences[at].paragraph
+	near := d.at <= at+reach/2 && below <= 1 && (below >= 0 || d.lead.Has(lang.Begin))
+	separate := d.at != at && own.label == 0 && (own.line.Bullet || own.repeat() != nil)
+	return near && !separate
 }
 
 // repeat returns the plainest words in s that say that something repeats.
@@ -54,42 +67,23 @@ func (s *sentence) repeat() *when.Mention {
 	return found
 }
 
+// beginSeries gives the repeat in the at'th sentence to the date that opens it or,
+// failing that, runs it from tomorrow to the date that ends it.
 func (p *page) beginSeries(at int, repeat *when.Mention, near []*draft) {
-	opens := func(d *draft) bool {
-		if d.lead.Has(lang.Except|lang.End|lang.Cancel) || repeat.Weak && (d.at != at || !d.lead.Has(lang.Begin) && d.last.IsZero() && d.sentence().find(when.Length) == nil) {
-			return false
-		}
-		begins := d.lead.Has(lang.Begin) || d.sentence().tokens.Between(d.from, d.words.From).Has(lang.Begin) && repeat.Rule.Falls(d.date.Time)
-		return begins && (d.at == at || repeat.Rule.Falls(d.date.Time)) || d.last.Sub(d.date.Time) > 7*oneDay || d.at == at && len(near) == 1 && repeat.Rule.Falls(d.date.Time)
+	var d *draft
+	if i := slices.IndexFunc(near, func(d *draft) bool { return d.opens(at, repeat, len(near) == 1) }); i >= 0 {
+		d = near[i]
+		d.series = &series{rule: repeat.Rule, until: d.last}
+	} else if i := slices.IndexFunc(near, func(d *draft) bool { return d.at == at && d.lead.Has(lang.End) }); i >= 0 && !repeat.Weak {
+		d = near[i]
+		d.series = &series{rule: repeat.Rule, until: d.date.Time}
+		d.date.Time = p.calendar.Today.Add(oneDay)
+	} else {
+		return
 	}
+	d.date.Time, d.last = repeat.Rule.First(d.date.Time), time.Time{}
+	d.bound(near)
 	s := &p.sentences[at]
-	first := slices.IndexFunc(near, opens)
-	fromNow := first < 0
-	if fromNow {
-		if first = slices.IndexFunc(near, func(d *draft) bool { return d.at == at && d.lead.Has(lang.End) }); first < 0 || repeat.Weak {
-			return
-		}
-	}
-	d := near[first]
-	d.series = &series{rule: repeat.Rule, until: d.last}
-	if d.last = (time.Time{}); fromNow {
-		d.series.until, d.date.Time = d.date.Time, p.calendar.Today.Add(oneDay)
-	}
-	d.date.Time = repeat.Rule.First(d.date.Time)
-	excepting := false
-	for _, other := range near {
-		cues := other.sentence().tokens.Between(other.from, other.to).Cues()
-		switch excepting = cues.Has(lang.Except|lang.Cancel) && other != d || excepting && glue(other.sentence().tokens.Between(other.from, other.words.From)) && other.from > 0; {
-		case other == d || other.date.Before(d.date.Time):
-		case excepting:
-			d.series.skip(other)
-		case other.sentence().tokens.Between(other.from, other.words.From).Has(lang.End) && d.series.until.IsZero(), other.at == d.at && other.lead.Has(lang.Joins) && d.series.until.IsZero():
-			d.series.until, other.dropped = other.date.Time, true
-			if d.clock == nil {
-				d.clock = other.clock
-			}
-		}
-	}
 	if d.at == at {
 		d.from, d.to = 0, len(s.tokens)
 	} else if s.has(when.Times) || !d.sentence().prose {
@@ -100,6 +94,42 @@ func (p *page) beginSeries(at int, repeat *when.Mention, near []*draft) {
 	d.borrow(s)
 	for i := max(min(at, d.at)-1, 1); i < min(max(at, d.at)+2, len(p.sentences)); i++ {
 		d.series.measure(&p.sentences[i])
+	}
+}
+
+// opens reports whether d is the first day of the repeat in the at'th sentence.
+func (d *draft) opens(at int, repeat *when.Mention, onlyDate bool) bool {
+	beside, falls := d.at == at, repeat.Rule.Falls(d.date.Time)
+	bounded := d.lead.Has(lang.Begin) || !d.last.IsZero() || d.sentence().has(when.Length)
+	switch {
+	case d.lead.Has(lang.Except | lang.End | lang.Cancel), repeat.Weak && (!beside || !bounded):
+		return false
+	case d.last.Sub(d.date.Time) > 7*oneDay:
+		return true
+	case d.lead.Has(lang.Begin):
+		return beside || falls
+	}
+	return falls && (d.leadUp().Has(lang.Begin) || beside && onlyDate)
+}
+
+// leadUp returns the words of d's share that come before its date.
+func (d *draft) leadUp() lang.Tokens { return d.sentence().tokens.Between(d.from, d.words.From) }
+
+// bound takes the end of d's series, and the days that it skips, from the dates near it.
+func (d *draft) bound(near []*draft) {
+	skipping := false
+	for _, other := range near {
+		excepted := other != d && other.sentence().tokens.Between(other.from, other.to).Has(lang.Except|lang.Cancel)
+		skipping = excepted || skipping && other.from > 0 && glue(other.leadUp())
+		closes := other.leadUp().Has(lang.End) || other.at == d.at && other.lead.Has(lang.Joins)
+		switch {
+		case other == d || other.date.Before(d.date.Time):
+		case skipping:
+			d.series.skip(other)
+		case closes && d.series.until.IsZero():
+			d.series.until, other.dropped = other.date.Time, true
+			d.clock = cmp.Or(d.clock, other.clock)
+		}
 	}
 }
 

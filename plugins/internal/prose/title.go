@@ -18,6 +18,10 @@ type name struct {
 	borrowed bool
 	// referring marks words such as "the class", for which a fuller name may stand nearby.
 	referring bool
+	// loose marks a noun that only stands near the date, with no verb or layout to tie the two.
+	loose bool
+	// paraphrased marks a text that is a clause of the mail, whatever rank the name had without it.
+	paraphrased bool
 }
 
 // A rank says how far a name can be trusted to be that of an event.
@@ -52,14 +56,17 @@ func (d *draft) ownTitle() name {
 		return p.subjectTitle(true)
 	}
 	title := p.cellTitle(s, d.from, d.to)
-	if !s.prose || title.rank >= named {
+	row := d.words != nil && d.words.From == 0 && hardBreak(s.tokens, d.words.To) && title.rank == guessed
+	if !s.prose || title.rank >= named || row {
 		return title
 	}
 	anchor := d.to
 	if d.words != nil {
 		anchor = d.words.From
 	}
-	title = better(p.phraseTitle(s, d.from, d.to, anchor), title)
+	if phrase := p.phraseTitle(s, d.from, d.to, anchor); phrase.rank > title.rank && (!phrase.loose || title.rank < guessed) || phrase.rank == title.rank && !phrase.loose {
+		title = phrase
+	}
 	clause := trim(s.tokens.Between(d.from, anchor))
 	short := !clause.Has(lang.Pronoun|lang.Dated) && clause.Words() <= maxTitleWords && p.telling(clause)
 	if title.rank < named && s.line.Bullet && d.words != nil && short {
@@ -163,7 +170,7 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 		} else if at == 0 && !s.column(c.from).Has(lang.LabelWhat) && ts[0].Word != "@" {
 			continue
 		}
-		versus := (ts[0].Word == "vs" || ts[0].Word == "v" || ts[0].Word == "@") && len(ts) > 1
+		versus := len(ts) > 1 && (ts[0].Word == "@" || slices.ContainsFunc(ts[:len(ts)-1], versus))
 		if ts[0].Is(lang.Joins) && ts[0].Case == lang.Lower && !versus && !ts.Has(lang.Occasion) {
 			withEnd = c.to // "with Dr. Oh, MD"
 			continue
@@ -175,7 +182,7 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 			ts = trim(ts)
 		}
 		column := s.column(c.from)
-		sentenceLike := slices.ContainsFunc(ts, func(t lang.Token) bool {
+		sentenceLike := !titleCase(ts) && slices.ContainsFunc(ts, func(t lang.Token) bool {
 			return t.Is(lang.Pronoun|lang.Future) && (t.Case == lang.Lower || t.Start == ts[0].Start)
 		})
 		// "Pickleball Thursday 6pm, I booked" opens with a name, though nothing sets it off.
@@ -185,7 +192,7 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 			continue
 		case s.prose && (!c.set && !opener || n > 1), ts[0].Is(lang.Aside) && !ts.Has(lang.Occasion):
 			continue
-		case column.Has(lang.LabelWhere | lang.LabelOther), isPlace(ts) && !column.Has(lang.LabelWhat) && !versus:
+		case column.Has(lang.LabelWhere | lang.LabelOther), isPlace(ts) && !column.Has(lang.LabelWhat) && !versus && !s.namesDate(c):
 			continue
 		}
 		title := name{text: p.title(ts), cues: ts.Cues(), rank: p.rankOf(ts)}
@@ -195,12 +202,17 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 		if dated := s.tokens.Between(c.from-2, c.to+2).Has(lang.Dated); title.rank < named && (s.label == lang.LabelWhen || s.prose && !dated) {
 			continue
 		}
-		if best.rank == guessed && title.rank == named && len(best.text)+len(title.text) < 60 && !s.prose {
+		if best.rank == guessed && title.rank == named && len(best.text)+len(title.text) < 60 && !s.prose && !best.cues.Has(lang.Filler|lang.Clause) {
 			title.text = best.text + ": " + title.text
 		}
 		best = better(best, title)
 	}
 	return best
+}
+
+// namesDate reports whether a cell stands where only a name does: "Vacation Bible School (June 14)".
+func (s *sentence) namesDate(c cell) bool {
+	return c.to-c.from > 2 && s.tokens.At(c.to).Word == "(" && s.tokens.At(c.to+1).Is(lang.Dated) && !isAddress(s.tokens[c.from:c.to])
 }
 
 func (p *page) labelTitle(s *sentence) name {
@@ -253,6 +265,7 @@ func (p *page) subjectTitle(anyWillDo bool) name {
 // nameSender makes "Appointment" into "Appointment, Brightwater Dental".
 func (d *draft) nameSender() {
 	switch sender := d.page.sender; {
+	case d.title.paraphrased:
 	case d.title.rank == unnamed:
 		d.title.text = strings.TrimSuffix("Event, "+sender, ", ")
 	case d.title.rank <= bland && sender != "" && !strings.Contains(d.title.text, sender):

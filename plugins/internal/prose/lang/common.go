@@ -122,7 +122,8 @@ func common() Table {
 				HOUR ~. ~MINUTE`},
 			{"loose", `
 				<hour> <to> =thru <hour> $ =weak
-				HOUR ~. ~MINUTE $ =weak`},
+				HOUR ~. ~MINUTE $ =weak
+				MILITARY <to> =thru MILITARY $ =weak`},
 			{"zone", `
 				,? ZONE <shift>?
 				( ZONE <shift>? )`},

@@ -28,6 +28,9 @@ const (
 	Generic                  // upcoming, reminder: tells no event from another
 	Greeting                 // dear, regards
 	Person                   // Dr, Mrs
+	Modal                    // will, we: a verb comes next
+	Deed                     // a verb that says what happens, unlike "is" and "starts"
+	Presents                 // hosting, tickets: the name of an event comes next
 
 	Announce  // takes place, you are invited
 	Past      // was, thanks for

@@ -24,7 +24,9 @@ func english() Table {
 		},
 		Grammar: []Rule{
 			{"ordinal", `~st|nd|rd|th`},
-			{"to", `to|through|thru|until|till|til`},
+			{"to", `
+				to|through|thru|until|till|til
+				' til|till`},
 			{"and", `,? and|&`},
 			{"days", `
 				between <day> and =thru <day>|<tail>
@@ -43,12 +45,27 @@ func english() Table {
 				the DAY <ordinal> $ !of
 				the DAY <ordinal> of this month
 				MONTH ~/ ~DAY
+				on <holiday> !weekend|week|break =holiday
 				christmas eve =month:12 =day:24 =weak
 				christmas day =month:12 =day:25 =weak
 				new year's eve =month:12 =day:31 =weak
 				new year's day =month:1 =day:1 =weak`},
+			{"holiday", `
+				christmas eve =month:12 =day:24
+				christmas day|morning =month:12 =day:25
+				boxing day =month:12 =day:26
+				new year's eve =month:12 =day:31
+				new year's day =month:1 =day:1
+				valentine's day =month:2 =day:14
+				halloween night? =month:10 =day:31
+				thanksgiving day? =month:11 =nth:4 =weekday:4
+				memorial day =month:5 =nth:5 =weekday:1
+				labor day =month:9 =nth:1 =weekday:1
+				good friday =easter =offset:-2
+				easter sunday|day|morning =easter
+				easter monday =easter =offset:1`},
 			{"day", `
-				<span> from|after <calendar>
+				<span> after <calendar>
 				<near> DAY <ordinal> !grade|graders|floor|annual|period
 				WEEKDAY|WD !<times> !<loose> !<calendar> DAY $ =weak`},
 			{"relative", `
@@ -59,6 +76,9 @@ func english() Table {
 				this PART =offset:0
 				tonight|tonite|tonight's =offset:0 =part:3
 				last night =offset:-1
+				the next|following day|PART =offset:1 =onward =weak
+				the day|PART after =offset:1 =onward =weak
+				the|that same day|PART =offset:0 =onward =weak
 				<span> from|on|after? OFFSET|WEEKDAY
 				<span> from this|next WEEKDAY
 				<span> from now =offset:0
@@ -116,6 +136,8 @@ func english() Table {
 				WEEKDAY <otherdays>? evenings|nights =part:3
 				every|each weekday =weekday:1 =weekday:2 =weekday:3 =weekday:4 =weekday:5
 				every|each <interval>? week|weeks =weak
+				every|each year on =unit:7
+				annually|yearly on =unit:7
 				weekly =weak
 				fortnightly|biweekly =every:2 =weak`},
 			{"nths", `<and> NTH`},
@@ -151,7 +173,8 @@ func englishStructure() []Words {
 			celebrating forget remember save mark put find found look looking wear send sent says said told tell think wanted
 			presents presented featuring features includes include arrive arrives leaves leave moved rescheduled postponed
 			cancelled canceled changed pushed registered reserved enrolled entered signed welcome called offering offer expect
-			expected lock grab keep try works suits visiting staying heading takes_place take_place taking_place`},
+			expected lock grab keep try works suits visiting staying heading takes_place take_place taking_place bringing seeing
+			doing getting putting lands wraps kicking wrap`},
 		{Prep, `on by from after before during about around into over under between since per as than via off out up down near
 			behind within without towards toward across along outside inside due_to owing_to`},
 		{And, "and plus"},
@@ -167,6 +190,11 @@ func englishStructure() []Words {
 		{Abbrev, `dr mr mrs ms prof st ave rd blvd vs no approx rm bldg dept univ jr sr mt ft inc ste apt ext rev fr gr
 			appt`},
 		{Person, "dr mr mrs ms miss prof professor coach doctor rev"},
+		{Modal, "will we'll i'll you'll they'll he'll she'll can could should must please let's we i they"},
+		{Deed, "see seeing visiting staying bringing taking coming going heading"},
+		{Presents, `hold holds holding host hosts hosting celebrate celebrating presents throwing join invite invited invites
+			booked registered reserved enrolled entered signed down tickets ticket seats spot spots place booking attend announce
+			entitled titled`},
 		{Others, "his her their he she he's she's he'll she'll"},
 		{Greeting, `dear hi hello hey hiya greetings regards sincerely cheers warmly thanks thank_you best_wishes good_morning
 			good_afternoon good_evening g'day folks happy have_a_great have_a_good have_a_nice have_a_lovely enjoy_your`},

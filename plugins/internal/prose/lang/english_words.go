@@ -2,48 +2,59 @@ package lang
 
 func englishNouns() []Words {
 	return []Words{
-		{Occasion, `meeting appointment appt party concert recital rehearsal practice game match tournament lesson class
-			course workshop seminar webinar lecture talk colloquium symposium conference presentation session interview call
-			lunch luncheon dinner supper breakfast brunch coffee drinks potluck banquet reception gala ball dance disco prom
-			festival fair fete fayre fest carnival bazaar parade show performance play musical pantomime panto nativity screening
-			movie film cinema exhibition exhibit expo showcase assembly ceremony graduation commencement wedding funeral memorial
-			baptism christening mitzvah shower birthday anniversary celebration reunion gathering get-together meetup social
-			mixer playdate sleepover trip excursion incursion outing tour visit hike walk run race ride marathon camp campout
-			retreat picnic barbecue bbq cookout training orientation induction tryout try-outs audition trial scrimmage fixture
-			regatta championship competition contest quiz trivia bingo raffle auction fundraiser exam test testing assessment
-			checkup check-up cleaning consultation consult physical examination vaccination surgery procedure scan x-ray mri
-			ultrasound therapy physio massage haircut fitting inspection installation repair service tune-up viewing signing
-			hearing review demo briefing standup stand-up sync kickoff kick-off offsite all-hands catch-up one-on-one 1:1 retro
-			retrospective panel forum summit convention defense defence oral discussion debate reading storytime club flight
-			train ferry reservation booking night evening day break holiday vacation recess half-term cleanup clean-up swap drive
-			photos pictures agm vigil mass worship launch premiere gig karaoke tasting clinic event follow-up tutoring tutorial
-			yoga pilates swimming choir dentist sing-along singalong hunt weigh-in bee olympics walkathon workday hackathon
-			keynote matinee opera ballet dismissal election mot handover walkthrough walk-through open_house open_day bake_sale
-			book_sale plant_sale yard_sale garage_sale rummage_sale jumble_sale cake_sale car_boot_sale car_wash
-			town_hall_meeting no_school school_closed schools_closed early_release half_day half_term back_to_school
-			back-to-school meet_the_teacher meet_and_greet happy_hour working_bee sausage_sizzle swim_meet track_meet
-			first_day_of_school last_day_of_school first_day_of_term last_day_of_term oil_change blood_draw field_trip field_day
-			sports_day pupil_free_day spirit_week trunk_or_treat show_and_tell move-in catch_up closed closure shutoff outage
-			maintenance visiting afternoon_tea morning_tea coffee_morning night_out barbie married liturgy procession poker
-			squash tennis golf soccer football basketball baseball softball volleyball netball cricket rugby hockey lacrosse
-			gymnastics karate judo bowling skating delivery pickup_game band orchestra scouts jamboree potluck_dinner
-			housewarming sleepovers chat huddle onboarding retirement farewell send-off roundtable masterclass bootcamp intensive
-			seder iftar shabbat caroling carols fireworks bonfire sale_day jab jabs booster shots filling extraction mammogram
-			colonoscopy infusion grooming pedicure manicure facial appraisal closing estimate_visit photoshoot shoot ceilidh
-			recitals meal babysitting shift fundraising conferences cruise voyage drill unveiling dedication confirmation_class
-			communion close_early closing_early closes_early no_classes visiting_hours calling_hours admission meet_vs away_meet
-			home_meet late_start delayed_opening minimum_day in-service inset services group stay sleep_over tee_time sailing
-			jury_duty jury_service tea babysit moving_day term_ends term_starts term_begins prize_giving school_starts
-			school_resumes classes_resume treatment adjustment evaluation screenings testing_day potluck_lunch bash invitational
-			fittings inspection_visit retakes parents'_evening`},
+		{Occasion, `meeting appointment appt party concert recital rehearsal practice game match tournament lesson class course
+			workshop seminar webinar lecture talk colloquium symposium conference presentation session interview call lunch
+			luncheon dinner supper breakfast brunch coffee drinks potluck banquet reception gala ball dance disco prom festival
+			fair fete fayre fest carnival bazaar parade show performance play musical pantomime panto nativity screening movie
+			film cinema exhibition exhibit expo showcase assembly ceremony graduation commencement wedding funeral memorial
+			baptism christening mitzvah shower birthday anniversary celebration reunion gathering get-together meetup social mixer
+			playdate sleepover trip excursion incursion outing tour visit hike walk run race ride marathon camp campout retreat
+			picnic barbecue bbq cookout training orientation induction tryout try-outs audition trial scrimmage fixture regatta
+			championship competition contest quiz trivia bingo raffle auction fundraiser exam test testing assessment checkup
+			check-up cleaning consultation consult physical examination vaccination surgery procedure scan x-ray mri ultrasound
+			therapy physio massage haircut fitting inspection installation repair service tune-up viewing signing hearing review
+			demo briefing standup stand-up sync kickoff kick-off offsite all-hands catch-up one-on-one 1:1 retro retrospective
+			panel forum summit convention defense defence oral discussion debate reading storytime club flight train ferry
+			reservation booking night evening day break holiday vacation recess half-term cleanup clean-up swap drive photos
+			pictures agm vigil mass worship launch premiere gig karaoke tasting clinic event follow-up tutoring tutorial yoga
+			pilates swimming choir dentist sing-along singalong hunt weigh-in bee olympics walkathon workday hackathon keynote
+			matinee opera ballet dismissal election mot handover walkthrough walk-through open_house open_day bake_sale book_sale
+			plant_sale yard_sale garage_sale rummage_sale jumble_sale cake_sale car_boot_sale car_wash town_hall_meeting no_school
+			school_closed schools_closed early_release half_day half_term back_to_school back-to-school meet_the_teacher
+			meet_and_greet happy_hour working_bee sausage_sizzle swim_meet track_meet first_day_of_school last_day_of_school
+			first_day_of_term last_day_of_term oil_change blood_draw field_trip field_day sports_day pupil_free_day spirit_week
+			trunk_or_treat show_and_tell move-in catch_up closed closure shutoff outage maintenance visiting afternoon_tea
+			morning_tea coffee_morning night_out barbie married liturgy procession poker squash tennis golf soccer football
+			basketball baseball softball volleyball netball cricket rugby hockey lacrosse gymnastics karate judo bowling skating
+			delivery pickup_game band orchestra scouts jamboree potluck_dinner housewarming sleepovers chat huddle onboarding
+			retirement farewell send-off roundtable masterclass bootcamp intensive seder iftar shabbat caroling carols fireworks
+			bonfire sale_day jab jabs booster shots filling extraction mammogram colonoscopy infusion grooming pedicure manicure
+			facial appraisal closing estimate_visit photoshoot shoot ceilidh recitals meal babysitting shift fundraising
+			conferences cruise voyage drill unveiling dedication confirmation_class communion close_early closing_early
+			closes_early no_classes visiting_hours calling_hours admission meet_vs away_meet home_meet late_start delayed_opening
+			minimum_day in-service inset services group stay sleep_over tee_time sailing jury_duty jury_service tea babysit
+			moving_day term_ends term_starts term_begins prize_giving school_starts school_resumes classes_resume treatment
+			adjustment evaluation screenings testing_day potluck_lunch bash invitational fittings inspection_visit retakes
+			parents'_evening classes hiking camping baptisms relays residential tidy preview open_mic open_gym open_studio
+			open_studios open_evening open_morning open_swim open_night leaving_do works_do stag_do hen_do symphony read-a-thon
+			readathon jog-a-thon telethon pageant revue cabaret spectacular extravaganza exchange roundup round-up expedition
+			outreach commemoration observance remembrance blessing ordination eucharist evensong vespers devotional bible_study
+			sunday_school feast fry roast cook-off bake-off cookoff tailgate luau fiesta hoedown shindig soiree mingle 5k 10k
+			triathlon duathlon relay derby playoff semifinal semi-final quarterfinal finals doubleheader tourney sparring grading
+			climbing cycling rowing skiing kayaking paddle ramble stroll swim pickleball badminton zumba barre meditation crafts
+			demonstration taster symposia q&a ama debrief vaccine flu_shot immunization immunisation bloodwork blood_test biopsy
+			endoscopy echocardiogram ekg ecg sonogram dialysis acupuncture physiotherapy counseling counselling root_canal spay
+			neuter blowout waxing servicing sweep detailing test_drive open_home rally homecoming handout turn-in portraits awards
+			nuptials send_off gender_reveal stargazing trek safari pilgrimage story_time storytelling rhyme_time playgroup
+			play_date volunteering litter_pick planting fun_run`},
 		{Venue, `room rm hall gym gymnasium auditorium cafeteria library center centre park field pool school church chapel
-			temple synagogue mosque cathedral theater theatre studio office building bldg lounge atrium lobby campus stadium
-			arena rink court playground garden museum gallery zoo farm orchard beach lake hotel inn restaurant cafe bakery bar
-			pub taproom brewery tavern grill bistro kitchen diner pizzeria trattoria hospital station airport terminal classroom
+			temple synagogue mosque cathedral theater theatre studio office building bldg lounge atrium lobby campus stadium arena
+			rink court playground garden museum gallery zoo farm orchard beach lake hotel inn restaurant cafe bakery bar pub
+			taproom brewery tavern grill bistro kitchen diner pizzeria trattoria hospital station airport terminal classroom
 			clubhouse pavilion oval ground pitch wing floor suite lab annex basement courtyard quad blacktop plaza square complex
-			commons ballroom boardroom lodge branch house college university academy salon trailhead marina pier shelter
-			sanctuary venue mpr canteen online parking_lot car_park our_place my_place ours fields gardens courts rooms grounds
-			studios offices lanes home funeral_home`},
+			commons ballroom boardroom lodge branch house college university academy salon trailhead marina pier shelter sanctuary
+			venue mpr canteen online parking_lot car_park our_place my_place ours fields gardens courts rooms grounds studios
+			offices lanes home funeral_home staffroom rectory landing rec barn hut loft patio mezzanine terrace deck lawn`},
 		{Street, `street st road rd avenue ave lane ln drive boulevard blvd way parkway pkwy court ct close crescent terrace
 			place highway hwy circle square hill row trail grove gardens mews parade esplanade sq pl dr ter`},
 		{Numbered, `room rm grade year age aged size page pp chapter unit suite ste apt level week wk gate seat platform row
@@ -57,7 +68,8 @@ func englishNouns() []Words {
 			invite confirmation confirmed re fw fwd subject time looking further next new friendly quick question hello summary
 			agenda program programme following follows below things change term fall autumn spring summer winter day morning
 			afternoon evening night today year attention urgent fyi appointment appt visit session booking reservation thing one
-			everything plan free party_of table_for e-ticket eticket ticket tickets itinerary need issue arrangements`},
+			everything plan free party_of table_for e-ticket eticket ticket tickets itinerary need issue arrangements few couple
+			classes sessions hi hey other more version`},
 		{Evening, `dinner supper drinks night evening tonight party concert gala dance disco movie film show pub bar trivia
 			quiz karaoke gig banquet recital performance pizza beer wine cocktail bbq barbecue poker theatre theater table
 			club`},
@@ -72,12 +84,12 @@ func englishNouns() []Words {
 			online virtual webinar restaurant cafe museum rink clinic hospital dental lounge trampoline call hotel taproom`},
 		{LabelWhat, `what event title topic subject occasion activity visit_type appointment_type service reason class course
 			session show program programme type event_name treatment procedure reason_for_visit description opponent fixture
-			meeting workshop film movie performance tour experience exam services`},
+			meeting workshop film movie performance tour experience exam services route journey`},
 		{LabelWhen, `when date dates time times day days date_and_time date_&_time date/time day/time start_time start_date
 			starts start begins schedule new_date new_time appointment_date appointment_time event_date kickoff kick-off
 			new_date_and_time showtime valid_for valid_on visit_date`},
-		{LabelWhere, `where location place venue address room field site meeting_point meet_at clinic ground court
-			new_location facility pitch restaurant theater theatre cinema office rink gym pool arena building`},
+		{LabelWhere, `where location place venue address room field site meeting_point meet_at clinic ground court new_location
+			facility pitch restaurant theater theatre cinema office rink gym pool arena building start_line`},
 		{LabelFrom, "from origin"},
 		{LabelTo, "to destination"},
 		{LabelOther, `who cost price fee bring dress rsvp contact speaker host ages patient provider name phone email guests
@@ -98,26 +110,30 @@ func englishSignals() []Words {
 			thank_you_to congratulations wrote said left enjoyed good_to great_to lovely_to nice_to missed since was_great got_in got_home drove flew spent ran saw_you`},
 		{Future, `will we'll i'll you'll it'll they'll he'll she'll going_to let's upcoming is are am be has have we've i've
 			you've`},
-		{Deadline, `due deadline rsvp r.s.v.p no_later_than closes close_on respond reply cutoff cut-off last_day_to
-			last_chance cancel_by cancel_before free_cancellation submit let_me_know_by let_us_know_by registration_opens on_sale
+		{Deadline, `due deadline rsvp r.s.v.p no_later_than closes close_on respond reply cutoff cut-off last_day_to last_chance
+			cancel_by cancel_before free_cancellation submit let_me_know_by let_us_know_by registration_opens on_sale
 			close_of_play close_of_business end_of_day eod cob last_date final_date closing_date check-in_opens bookings_open
-			sign-ups_open`},
+			sign-ups_open cancel cancellations refundable last_call nominations_close entries_close orders_close
+			applications_close bookings_close sales_close must_be_received must_be_in must_be_returned must_be_back`},
 		{Latest, "by before after"},
 		{Clerical, `invoice statement billing billed payment paid charged charge receipt expires expire expired expiry
 			expiration renews renew renewal valid effective as_of issued purchased ordered posted updated revised printed
 			generated dob born date_of_birth password new_sign-in login logged verification subscription autopay balance
 			transaction refund refunded warranty unsubscribe order_date order_placed booked_on booking_date stops_working
 			published submitted debited deposited withdrawn minimum_payment free_trial your_trial premium terms_of_service
-			privacy_policy bill account_ending amount_due policy_period coverage statement_period average`},
+			privacy_policy bill account_ending amount_due policy_period coverage statement_period average deductible claim
+			processed plan_year approved authorization was_marked min_read minute_read`},
 		{Parcel, `shipped delivered delivery parcel package tracking dispatched shipment shipping courier estimate
 			estimated`},
 		{Sale, `sale discount coupon promo %_off shop_now deal deals clearance savings offer_ends free_shipping use_code
 			limited_time while_supplies_last while_stocks_last buy_now order_now black_friday cyber_monday bonus_points checkout
-			sitewide storewide doorbusters fares book_by blackout terms_apply save_up_to`},
+			sitewide storewide doorbusters fares book_by blackout terms_apply save_up_to from_$ book_now subject_to_availability
+			prices_correct`},
 		{Hours, `opening_hours office_hours business_hours our_hours hours: store_hours opening_times are_open is_open
-			we're_open open_daily hours_are regular_hours summer_hours holiday_hours lines_are open_until open_from`},
+			we're_open open_daily hours_are regular_hours summer_hours holiday_hours lines_are open_until open_from m-f m-th m-sat
+			helpline is_staffed customer_service member_services lunch_menu`},
 		{Routine, `daily usually normally every_day each_day every_morning each_morning every_night school_days weekdays
-			weekends regular routine always typically open office: hours`},
+			weekends regular routine always typically open office: hours 24/7`},
 		{Absence, `out_of_the_office out_of_office on_leave annual_leave on_vacation on_holiday on_call i'm_away am_away
 			be_away ooo bye currently_away currently_out will_return i'm_off`},
 		{AutoReply, "automatic_reply auto-reply autoreply auto_reply out_of_office out_of_the_office undeliverable"},
@@ -125,7 +141,12 @@ func englishSignals() []Words {
 			decided_to_cancel must_cancel to_cancel_our to_cancel_the is_off not_take_place not_be_taking_place not_go_ahead
 			not_be_going_ahead not_going_ahead won't_take_place not_be_held no_longer_happening not_happening scrapped rained_out
 			not_meet not_be_meeting won't_meet won't_be_meeting not_run cancellation_of won't_be_going_ahead no_practice
-			no_rehearsal no_class no_lesson no_meeting no_training`},
+			no_rehearsal no_class no_lesson no_meeting no_training not_be_running won't_be_running won't_run not_running
+			isn't_running can't_go_ahead cannot_go_ahead won't_go_ahead won't_be_happening not_be_happening isn't_happening
+			isn't_going_ahead won't_be_held won't_be_taking_place not_taking_place no_longer_take_place no_longer_taking_place
+			no_longer_going_ahead no_longer_be_held calling_off call_it_off calling_it_off washed_out snowed_out
+			decision_to_cancel forced_to_cancel not_go_forward not_be_going_forward won't_go_forward pull_the_plug pulled_the_plug
+			not_proceed not_be_proceeding`},
 		{Move, `moved moving move rescheduled rescheduling reschedule postponed postpone postponing pushed push changed
 			shifted switched rearranged brought_forward new_date new_time instead now correction rebooked bumped
 			new_date_and_time make_it make_that same_time`},

@@ -3,6 +3,7 @@ package lang
 func french() Table {
 	return Table{
 		DayFirst: true, Clock24: true,
+		FutureEndings: []string{"era", "ira", "dra", "rons", "ront", "erez"},
 		Terms: []Terms{
 			{"MONTH", 1, `janvier janv. | février févr. fév. | mars | avril avr. | mai | juin | juillet juil. | août
 				| septembre sept. | octobre oct. | novembre nov. | décembre déc.`},
@@ -25,7 +26,15 @@ func french() Table {
 			{"and", `et|& le?`},
 			{"calendar", `
 				DAY <ordinal>? MONTH <year>?
-				premier =day:1 MONTH <year>?`},
+				premier =day:1 MONTH <year>?
+				le <holiday> =holiday`},
+			{"holiday", `
+				jour de noel =month:12 =day:25
+				jour de l' an =month:1 =day:1
+				dimanche|jour de paques =easter
+				lundi de paques =easter =offset:1
+				jeudi de l' ascension =easter =offset:39
+				lundi de pentecote =easter =offset:50`},
 			{"day", `
 				WEEKDAY !<clock> DAY <ordinal>? $
 				le !<clock> DAY $ =weak`},
@@ -36,6 +45,7 @@ func french() Table {
 				WEEKDAY de la semaine WHICH =inweek
 				WEEKDAY en huit =count:1 =unit:4
 				ce|cet PART =offset:0
+				le lendemain PART? =offset:1 =onward =weak
 				COUNT|SPELT jours apres OFFSET =unit:3
 				dans COUNT|SPELT jours =unit:3 =offset:0 =weak
 				dans COUNT|SPELT semaine|semaines =unit:4 =offset:0 =weak`},
@@ -62,6 +72,7 @@ func french() Table {
 				tous les <weekdays> PART?
 				un WEEKDAY sur deux =every:2
 				le|chaque|les NTH WEEKDAY|WEEKDAYS du|de chaque? mois =unit:5
+				chaque annee le =unit:7
 				chaque semaine =weak`},
 			{"length", `
 				duree|dure :? environ? COUNT|SPELT UNIT
@@ -85,16 +96,17 @@ func french() Table {
 			{Until | End, "jusqu'"},
 			{Abbrev, "dr mme mlle st av bd pr"},
 			{Person, "dr docteur mme madame monsieur"},
+			{Presents, "organise organisons invitons invite invités conviés inviter fêter billets inscrit inscrite inscription"},
 			{Greeting, "bonjour bonsoir salut coucou cher chers chère chères cordialement bises bisous amicalement"},
-			{Occasion, `réunion rendez-vous rdv fête kermesse concert spectacle répétition entraînement match tournoi cours
-				atelier séminaire webinaire conférence assemblée conseil entretien déjeuner dîner repas apéro apéritif goûter brunch
-				pique-nique sortie voyage visite randonnée course journée soirée vacances exposition marché brocante vide-grenier
-				loto carnaval messe mariage anniversaire baptême consultation contrôle examen vaccination séance stage formation vol
-				train réservation photo portes_ouvertes rentrée cérémonie gala audition bal boum barbecue fermé fermée fermeture
-				intervention cinéma vernissage pot rencontre cross compétition bilan détartrage crémaillère`},
-			{Venue, `salle gymnase école collège lycée église mairie centre parc cour jardin cabinet clinique hôpital piscine
-				gare aéroport restaurant café hôtel théâtre musée bibliothèque médiathèque cantine stade préau maison bureau ferme
-				auditorium conservatoire brasserie salle_des_fêtes`},
+			{Occasion, `réunion rendez-vous rdv fête kermesse concert spectacle répétition entraînement match tournoi cours atelier
+				séminaire webinaire conférence assemblée conseil entretien déjeuner dîner repas apéro apéritif goûter brunch
+				pique-nique sortie voyage visite randonnée course journée soirée vacances exposition marché brocante vide-grenier loto
+				carnaval messe mariage anniversaire baptême consultation contrôle examen vaccination séance stage formation vol train
+				réservation photo portes_ouvertes rentrée cérémonie gala audition bal boum barbecue fermé fermée fermeture
+				intervention cinéma vernissage pot rencontre cross compétition bilan détartrage crémaillère chorale`},
+			{Venue, `salle gymnase école collège lycée église mairie centre parc cour jardin cabinet clinique hôpital piscine gare
+				aéroport restaurant café hôtel théâtre musée bibliothèque médiathèque cantine stade préau maison bureau ferme
+				auditorium conservatoire brasserie salle_des_fêtes espace`},
 			{Street, "rue avenue av boulevard bd place chemin allée impasse quai route"},
 			{Numbered, "salle classe page voie voiture place numéro taille étage"},
 			{Measure, "ans personnes enfants minutes jours semaines mois places"},

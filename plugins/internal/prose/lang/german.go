@@ -29,7 +29,18 @@ func german() Table {
 				DAY ~.? MONTH <year>?
 				ORDINAL MONTH <year>?
 				DAY ~. MM ~. YYYY?
-				DAY ~. ~MM ~. ~YY`},
+				DAY ~. ~MM ~. ~YY
+				an|am|zu <holiday> =holiday`},
+			{"holiday", `
+				heiligabend =month:12 =day:24
+				silvester =month:12 =day:31
+				neujahr =month:1 =day:1
+				karfreitag =easter =offset:-2
+				ostersonntag =easter
+				ostermontag =easter =offset:1
+				christi? himmelfahrt =easter =offset:39
+				pfingstsonntag =easter =offset:49
+				pfingstmontag =easter =offset:50`},
 			{"day", `
 				<near> DAY ~. ~MM !uhr
 				<near> DAY ~. $`},
@@ -38,7 +49,9 @@ func german() Table {
 				WHICH woche am? WEEKDAY =inweek
 				WEEKDAY WHICH woche =inweek
 				OFFSET|WEEKDAY in <span>
-				in <span> =offset:0 =weak`},
+				in <span> =offset:0 =weak
+				am nachsten|folgenden tag|PART =offset:1 =onward =weak
+				am tag danach|darauf =offset:1 =onward =weak`},
 			{"span", `
 				COUNT|SPELT tagen =unit:3
 				COUNT|SPELT woche|wochen =unit:4`},
@@ -60,11 +73,13 @@ func german() Table {
 				um|gegen <hour>|<spelt> $ MERIDIEM?
 				von <hour> <to> =thru <hour> $`},
 			{"repeat", `
-				jeden|immer|jeweils|wöchentlich am? <weekdays>
+				jeden|immer|jeweils|wochentlich am? <weekdays>
 				jeden zweiten WEEKDAY =every:2
 				alle zwei|2 wochen am? <weekdays> =every:2
 				jeden|am NTH WEEKDAY im|des|jedes monat|monats =unit:5
-				wöchentlich =weak`},
+				jedes jahr am =unit:7
+				jahrlich am =unit:7
+				wochentlich =weak`},
 			{"length", `
 				dauer|dauert :? ca|etwa? .? COUNT|SPELT UNIT
 				COUNT|SPELT termine|einheiten|mal|wochen =unit:6`},
@@ -88,6 +103,8 @@ func german() Table {
 			{Until | End, "bis"},
 			{Abbrev, "dr prof str nr ca hr fr st ggf bzw inkl evtl med"},
 			{Person, "dr prof herr herrn frau"},
+			{Presents, "feiern feiert veranstaltet veranstalten laden lade lädt einladung karten angemeldet anmeldung"},
+			{Deed, "fahren fährt gehen geht feiern kommt"},
 			{Greeting, `liebe lieber liebes hallo geehrte geehrter grüße grüßen gruß guten_tag guten_morgen moin servus danke`},
 			{Occasion, `termin treffen abend fest feier party konzert probe training spiel turnier kurs unterricht workshop
 				seminar webinar vortrag konferenz besprechung sitzung versammlung gespräch essen frühstück brunch kaffee ausflug
@@ -129,7 +146,8 @@ func german() Table {
 				geboren lastschrift verlängert überweisen`},
 			{Parcel, "paket sendung lieferung zugestellt versandt zustellung geliefert"},
 			{Sale, "rabatt gutschein angebot angebote sale sparen reduziert gutscheincode versandkostenfrei"},
-			{Hours, "öffnungszeiten sprechzeiten sprechstunden bürozeiten geöffnet erreichbar"},
+			{Hours, `öffnungszeiten sprechzeiten sprechstunden bürozeiten geöffnet erreichbar geschäftsstelle geschäftszeiten
+				sekretariat telefonzeiten`},
 			{Routine, "täglich werktags normalerweise"},
 			{Absence, "nicht_im_büro abwesend im_urlaub außer_haus"},
 			{AutoReply, "automatische_antwort abwesenheitsnotiz abwesenheit"},

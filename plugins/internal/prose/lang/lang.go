@@ -6,7 +6,9 @@
 package lang
 
 import (
+	"cmp"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -19,8 +21,9 @@ type Table struct {
 	// Compounds says that the end of a long word gives its sense, and that
 	// every noun has a capital.
 	Compounds bool
-	// PastEnding marks the past tense of a regular verb.
-	PastEnding string
+	// PastEnding marks the past tense of a regular verb, and FutureEndings its future.
+	PastEnding    string
+	FutureEndings []string
 
 	Terms   []Terms
 	Grammar []Rule
@@ -195,7 +198,7 @@ func (l *Language) Mark(ts Tokens) {
 		for end := i + length; i < end; i++ {
 			ts[i].Cues = cue
 			if cue&(Occasion|Venue) == 0 {
-				ts[i].Cues |= l.words[ts[i].Word].cues & (Function | Future)
+				ts[i].Cues |= l.words[ts[i].Word].cues & (Function | Future | Modal | Presents)
 			}
 		}
 	}
@@ -210,26 +213,46 @@ func hyphenated(ts Tokens, i int) bool {
 
 // lookup finds a word, or else guesses its sense from its form.
 func (l *Language) lookup(ts Tokens, i int) entry {
-	const nouns = Occasion | Venue | Street | Evening | Morning | Outdoor | Indoor | Generic
-	word := ts[i].Word
-	e := l.words[word]
-	if e.cues != 0 || ts[i].Kind != Word || len(word) < 4 {
-		return e
-	}
-	if singular, ok := strings.CutSuffix(word, "s"); ok {
-		e.cues = l.words[strings.TrimSuffix(singular, "'")].cues & (nouns | Aside | Numbered) &^ (Street | Venue)
-	}
-	if l.PastEnding != "" && len(word) > 4 && ts[i].Case == Lower && strings.HasSuffix(word, l.PastEnding) && word[len(word)-3] != 'e' {
-		if before := ts.At(i - 1); before.Kind <= Number && !before.Is(Article|Prep|At|Joins) {
-			if e.cues = Verb; !before.Is(Verb | Filler | And) {
-				e.cues |= Past
-			}
-		}
-	}
-	if l.Compounds && ts[i].Case != Lower && len(word) < 40 {
-		for cut := 3; cut <= len(word)-3 && e.cues == 0; cut++ {
-			e.cues = l.words[word[cut:]].cues & nouns &^ Generic
+	t := &ts[i]
+	e := l.words[t.Word]
+	if e.cues == 0 && t.Kind == Word && len(t.Word) > 2 {
+		if e.cues = l.noun(t); t.Case == Lower && i > 0 {
+			e.cues = cmp.Or(l.verb(ts, i, e.cues), e.cues)
 		}
 	}
 	return e
+}
+
+// noun knows a plural by its singular, and a compound by its last part.
+func (l *Language) noun(t *Token) Cue {
+	const nouns = Occasion | Venue | Street | Evening | Morning | Outdoor | Indoor | Generic
+	var cues Cue
+	if singular, ok := strings.CutSuffix(t.Word, "s"); ok && len(singular) > 2 {
+		cues = l.words[strings.TrimSuffix(singular, "'")].cues & (nouns | Aside | Numbered) &^ (Street | Venue)
+	}
+	if l.Compounds && t.Case != Lower && len(t.Word) < 40 {
+		for cut := 3; cut <= len(t.Word)-3 && cues == 0; cut++ {
+			cues = l.words[t.Word[cut:]].cues & nouns &^ Generic
+		}
+	}
+	return cues
+}
+
+// verb knows a verb by its ending and by the word before it.
+func (l *Language) verb(ts Tokens, i int, asNoun Cue) Cue {
+	word, before := ts[i].Word, &ts[i-1]
+	switch {
+	case asNoun != 0 || before.Kind > Number || before.Is(Article|Prep|At|Joins):
+		return 0
+	case l.PastEnding != "" && len(word) > 4 && strings.HasSuffix(word, l.PastEnding) && word[len(word)-3] != 'e':
+		if before.Is(Verb | Filler | And) {
+			return Verb | Deed
+		}
+		return Verb | Past
+	case before.Is(Modal) && !hyphenated(ts, i+2):
+		return Verb | Deed
+	case len(word) > 6 && slices.ContainsFunc(l.FutureEndings, func(end string) bool { return strings.HasSuffix(word, end) }):
+		return Verb | Deed | Future
+	}
+	return 0
 }

@@ -3,6 +3,7 @@ package lang
 func spanish() Table {
 	return Table{
 		DayFirst: true, Clock24: true,
+		FutureEndings: []string{"ara", "dra", "remos", "aran", "dran", "iran"},
 		Terms: []Terms{
 			{"MONTH", 1, `enero ene. | febrero feb. | marzo mar. | abril abr. | mayo may. | junio jun. | julio jul. | agosto ago.
 				| septiembre setiembre sept. sep. | octubre oct. | noviembre nov. | diciembre dic.`},
@@ -26,7 +27,15 @@ func spanish() Table {
 			{"calendar", `
 				DAY <ordinal>? de? MONTH <year>?
 				primero =day:1 de MONTH <year>?
-				MONTH !<times> DAY $ <year>?`},
+				MONTH !<times> DAY $ <year>?
+				el|en <holiday> =holiday`},
+			{"holiday", `
+				nochebuena =month:12 =day:24
+				dia de navidad =month:12 =day:25
+				nochevieja =month:12 =day:31
+				dia de reyes =month:1 =day:6
+				viernes santo =easter =offset:-2
+				domingo de pascua|resurreccion =easter`},
 			{"day", `
 				WEEKDAY dia? !<clock> DAY $
 				el dia? DAY de este mes
@@ -43,6 +52,7 @@ func spanish() Table {
 				esta noche =offset:0 =part:3
 				esta manana =offset:0 =part:1
 				la manana =offset:-1
+				al|el dia siguiente =offset:1 =onward =weak
 				en|dentro de? COUNT|SPELT dias =unit:3 =offset:0 =weak
 				en|dentro de? COUNT|SPELT semana|semanas =unit:4 =offset:0 =weak`},
 			{"week", `
@@ -73,6 +83,7 @@ func spanish() Table {
 				cada|los <weekdays>
 				todos los <weekdays>
 				el|los|cada NTH WEEKDAY|WEEKDAYS de|del cada? mes =unit:5
+				cada ano el =unit:7
 				cada semana =weak`},
 			{"length", `
 				duracion|dura|durara :? aproximada? COUNT|SPELT UNIT
@@ -97,6 +108,8 @@ func spanish() Table {
 			{Until | End, "hasta"},
 			{Abbrev, "dr dra sr sra srta avda av prof"},
 			{Person, "dr dra sr sra doctor doctora"},
+			{Presents, `celebraremos celebramos celebrará celebrar organiza organizamos invitamos invito haremos tendremos
+				realizaremos entradas inscrito inscrita`},
 			{Greeting, `hola estimado estimada estimados estimadas querido querida queridos queridas saludo saludos atentamente
 				abrazo besos buenos_días buenas_tardes`},
 			{Occasion, `reunión cita fiesta festival concierto ensayo entrenamiento partido torneo clase curso taller seminario

@@ -25,6 +25,9 @@ const (
 	slotOffset
 	slotWhich
 	slotInWeek
+	slotOnward
+	slotHoliday
+	slotEaster
 	slotPart
 	slotNth
 	slotCount
@@ -63,6 +66,7 @@ var terminals = [...]terminal{
 	{"B", slotSecond, 1, 31, 1, 2},
 	{"HOUR", slotHour, 0, 24, 1, 2},
 	{"HHMM", slotHourMinute, 100, 2359, 3, 4},
+	{"MILITARY", slotHourMinute, 500, 2359, 4, 4},
 	{"MINUTE", slotMinute, 0, 59, 2, 2},
 	{"SECOND", slotNone, 0, 59, 2, 2},
 	{"COUNT", slotCount, 1, 240, 1, 3},
@@ -84,6 +88,9 @@ var terminals = [...]terminal{
 	{name: "YEAR", slot: slotYear},
 	{name: "EVERY", slot: slotEvery},
 	{name: "INWEEK", slot: slotInWeek},
+	{name: "ONWARD", slot: slotOnward},
+	{name: "HOLIDAY", slot: slotHoliday},
+	{name: "EASTER", slot: slotEaster},
 	{name: "ASHOUR", slot: slotAsHour},
 	{name: "THRU", slot: slotThru},
 	{name: "ALSO", slot: slotAlso},

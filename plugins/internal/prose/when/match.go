@@ -92,12 +92,17 @@ func number(t *lang.Token) int {
 }
 
 // promising reports whether a mention may begin at i. A small word such as "the"
-// leads to one only if a number or a term comes soon after.
+// leads to one only if a weightier word of the grammar comes soon after.
 func (f *Finder) promising(i int) bool {
 	if !f.readings[i].meets(f.grammar.opens) {
 		return false
 	}
-	return !f.tokens[i].Is(lang.Function) || slices.ContainsFunc(f.readings[i:min(i+4, len(f.readings))], func(s set) bool { return s.terminals != 0 })
+	for n := i; n < min(i+4, len(f.readings)); n++ {
+		if is, t := f.readings[n], &f.tokens[n]; is.terminals != 0 || is.words != 0 && !t.Is(lang.Function) && (n == i || t.Kind == lang.Word) {
+			return true
+		}
+	}
+	return false
 }
 
 // canStart refuses a number that is part of a code, an amount or a longer number.
@@ -307,21 +312,19 @@ func (f *Finder) boundary(i int) bool {
 }
 
 // Month returns the month that a word names, or 0.
-func (f *Finder) Month(t lang.Token) int {
+func (f *Finder) Month(t lang.Token) int { return f.value(t, slotMonth) }
+
+// Nth returns the number that a word such as "second" stands for, or 0.
+func (f *Finder) Nth(t lang.Token) int { return f.value(t, slotNth) }
+
+// Names reports whether a word names a month or a weekday.
+func (f *Finder) Names(t lang.Token) bool { return f.Month(t) != 0 || f.value(t, slotWeekday) != 0 }
+
+func (f *Finder) value(t lang.Token, of slot) int {
 	for _, term := range f.grammar.lookup(t.Word).terms {
-		if terminals[term.terminal].slot == slotMonth {
+		if terminals[term.terminal].slot == of {
 			return term.value
 		}
 	}
 	return 0
-}
-
-// Names reports whether a word names a month or a weekday.
-func (f *Finder) Names(t lang.Token) bool {
-	for _, term := range f.grammar.lookup(t.Word).terms {
-		if slot := terminals[term.terminal].slot; slot == slotMonth || slot == slotWeekday {
-			return true
-		}
-	}
-	return false
 }

@@ -33,6 +33,8 @@ type Mention struct {
 	Ranged bool
 	// Choice says that only one of the Days is meant.
 	Choice bool
+	// Holiday says that the day is given by its name.
+	Holiday bool
 
 	Days       []Day
 	Part       Part
@@ -59,6 +61,10 @@ type Day struct {
 	// Offset is a number of days after the weekday or, if Relative, after today.
 	Offset   int
 	Relative bool
+	// Onward says that Offset counts from the day last spoken of, as in "the next day".
+	Onward bool
+	// Easter says that it counts from Easter Sunday.
+	Easter bool
 }
 
 // Bare reports whether d is a weekday and no more.
@@ -106,6 +112,7 @@ const (
 	Weeks
 	Months
 	Sessions
+	Years
 )
 
 // build makes a mention of what a pattern captured, if that makes sense.
@@ -117,6 +124,8 @@ func build(kind Kind, captures []capture) (Mention, bool) {
 			m.Weak = true
 		case slotThru:
 			m.Ranged = true
+		case slotHoliday:
+			m.Holiday = true
 		case slotOr:
 			m.Choice = true
 		case slotPart:
@@ -133,7 +142,7 @@ func build(kind Kind, captures []capture) (Mention, bool) {
 	case Times:
 		return m, m.setClocks(captures)
 	case Repeat:
-		m.Rule = ruleOf(captures, m.Unit == Months)
+		m.Rule = ruleOf(captures, m.Unit)
 	}
 	return m, true
 }
@@ -164,6 +173,10 @@ func (m *Mention) setDays(captures []capture) bool {
 			d.Which = This + Which(c.value)
 		case slotInWeek:
 			d.InWeek = true
+		case slotEaster:
+			d.Easter, d.Relative = true, true
+		case slotOnward:
+			d.Onward = true
 		case slotOffset:
 			d.Offset, d.Relative = d.Offset+c.value, true
 		case slotCount:
@@ -274,11 +287,17 @@ func LeadingDays(ts lang.Tokens, month int) (Mention, bool) {
 		if suffix := ts.At(m.To); suffix.Gap == lang.Joined && (suffix.Word == "." || suffix.Kind == lang.Word && len(suffix.Word) == 2) {
 			m.To++
 		}
-		if m.Ranged || ts.At(m.To).Word != "-" || ts.At(m.To+1).Kind != lang.Number || ts.At(m.To+1).Is(lang.Dated) {
+		if m.Ranged || ts.At(m.To).Word != "-" || !closesRange(ts, m.To+1, day) {
 			break
 		}
 		m.To, m.Ranged = m.To+1, true
 	}
 	next := ts.At(m.To)
-	return m, !ts[:min(len(ts), 5)].Has(lang.Street) && (next.Kind == lang.Punct || next.Case != lang.Lower || next.Is(lang.Dated))
+	return m, !ts.Between(m.To, 5).Has(lang.Street) && (next.Kind == lang.Punct || next.Case != lang.Lower || next.Is(lang.Dated))
+}
+
+// closesRange tells the 26 of "22-26" from the 4 of "2 - 4th grade musical".
+func closesRange(ts lang.Tokens, i, first int) bool {
+	last, err := strconv.Atoi(ts.At(i).Word)
+	return err == nil && last > first && last <= 31 && !ts[i].Is(lang.Dated) && (ts[i].Gap == lang.Joined || ts.At(i+1).Gap != lang.Joined)
 }

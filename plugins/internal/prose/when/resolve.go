@@ -16,8 +16,12 @@ type Calendar struct {
 	DayFirst bool
 	// Week, if set, is the first day of the week under discussion.
 	Week time.Time
+	// Last, if set, is the day last spoken of.
+	Last time.Time
 	// Ahead says that the words are known to speak of the future.
 	Ahead bool
+	// Announced says that they are known to give the day of a coming event.
+	Announced bool
 }
 
 // A Date is a day worked out.
@@ -38,8 +42,8 @@ func date(year, month, day int) time.Time {
 // Weekday returns t's weekday, from 1 for Monday to 7.
 func Weekday(t time.Time) int { return (int(t.Weekday())+6)%7 + 1 }
 
-// onOrAfter returns the first such weekday from t on.
-func onOrAfter(t time.Time, weekday int) time.Time { return t.AddDate(0, 0, (weekday-Weekday(t)+7)%7) }
+// OnOrAfter returns the first such weekday from t on.
+func OnOrAfter(t time.Time, weekday int) time.Time { return t.AddDate(0, 0, (weekday-Weekday(t)+7)%7) }
 
 func monday(t time.Time) time.Time { return t.AddDate(0, 0, 1-Weekday(t)) }
 
@@ -81,6 +85,12 @@ func (c Calendar) Date(d Day) Date {
 		found = c.inMonth(d)
 	case d.Day != 0:
 		found = c.dayOfMonth(d)
+	case d.Easter:
+		if found.Time = easter(c.Today.Year()).AddDate(0, 0, d.Offset); c.Today.Sub(found.Time) > 150*day {
+			found.Time = easter(c.Today.Year()+1).AddDate(0, 0, d.Offset)
+		}
+	case d.Onward && !c.Last.IsZero():
+		found.Time = c.Last.AddDate(0, 0, d.Offset)
 	case d.Relative:
 		found.Time = c.Today.AddDate(0, 0, d.Offset)
 	default:
@@ -116,6 +126,9 @@ func (c Calendar) eitherWay(d Day) Date {
 		if !soon {
 			other.Doubt = "The date fits its weekday only with day and month swapped."
 		}
+		return other
+	case d.Weekday == 0 && d.Year != 0 && soon && c.Announced && usual.Before(c.Today):
+		other.Doubt = "The date lies ahead only with day and month swapped."
 		return other
 	case d.Weekday == 0 && soon && usual.Sub(c.Today) > 150*day:
 		usual.Doubt = "The date could also be read as " + other.Format("2 January") + "."
@@ -156,9 +169,19 @@ func (c Calendar) inMonth(d Day) Date {
 
 func nthWeekday(year, month, weekday, nth int) time.Time {
 	if nth == lastNth {
-		return onOrAfter(date(year, month+1, -6), weekday)
+		return OnOrAfter(date(year, month+1, -6), weekday)
 	}
-	return onOrAfter(date(year, month, 7*nth-6), weekday)
+	return OnOrAfter(date(year, month, 7*nth-6), weekday)
+}
+
+// easter returns the Western Easter Sunday: the first after the church's full moon of spring.
+func easter(year int) time.Time {
+	golden, century := year%19, year/100
+	moon := (19*golden + 15 + century - century/4 - (8*century+13)/25) % 30
+	if moon == 29 || moon == 28 && golden > 10 {
+		moon--
+	}
+	return OnOrAfter(date(year, 3, 22+moon), 7)
 }
 
 // dayOfMonth reads "the 14th" as the next one, or as a near one that fits its weekday.
@@ -183,20 +206,20 @@ func (c Calendar) dayOfMonth(d Day) Date {
 }
 
 func (c Calendar) weekday(d Day) Date {
-	coming := onOrAfter(c.Today, d.Weekday)
+	coming := OnOrAfter(c.Today, d.Weekday)
 	switch {
 	case d.InWeek:
-		return Date{Time: onOrAfter(c.week(d.Which), d.Weekday)}
+		return Date{Time: OnOrAfter(c.week(d.Which), d.Weekday)}
 	case d.Which == Last:
 		return Date{Time: coming.AddDate(0, 0, -7)}
 	case d.Which == Next:
-		next := Date{Time: onOrAfter(monday(c.Today).AddDate(0, 0, 7), d.Weekday)}
+		next := Date{Time: OnOrAfter(monday(c.Today).AddDate(0, 0, 7), d.Weekday)}
 		if coming.Sub(c.Today) > day && !coming.Equal(next.Time) {
 			next.Doubt = fmt.Sprintf("“Next %s” could also mean %s.", coming.Weekday(), coming.Format("2 January"))
 		}
 		return next
 	case d.Which == Any && !c.Week.IsZero():
-		return Date{Time: onOrAfter(c.Week, d.Weekday)}
+		return Date{Time: OnOrAfter(c.Week, d.Weekday)}
 	}
 	return Date{Time: coming}
 }

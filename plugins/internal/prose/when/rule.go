@@ -20,10 +20,12 @@ type Rule struct {
 	MonthDay int
 	// Every is the number of weeks between repeats, if over one.
 	Every int
+	// Yearly says that the first date comes round each year.
+	Yearly bool
 }
 
-func ruleOf(captures []capture, monthly bool) Rule {
-	var r Rule
+func ruleOf(captures []capture, unit Unit) Rule {
+	r := Rule{Yearly: unit == Years}
 	for _, c := range captures {
 		switch c.slot {
 		case slotWeekday:
@@ -35,7 +37,7 @@ func ruleOf(captures []capture, monthly bool) Rule {
 		case slotEvery:
 			r.Every = c.value
 		case slotDay:
-			if monthly {
+			if unit == Months {
 				r.MonthDay = c.value
 			}
 		}
@@ -66,6 +68,9 @@ func (r Rule) First(t time.Time) time.Time {
 
 // RRule writes r, begun on first, as in RFC 5545, 3.3.10, without an end.
 func (r Rule) RRule(first time.Time) string {
+	if r.Yearly {
+		return "FREQ=YEARLY"
+	}
 	if r.MonthDay != 0 {
 		return fmt.Sprintf("FREQ=MONTHLY;BYMONTHDAY=%d", r.MonthDay)
 	}

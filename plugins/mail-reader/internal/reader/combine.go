@@ -2,6 +2,7 @@ package reader
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose"
@@ -93,7 +94,7 @@ func (r *reading) told(l *letter, text string, stated []sdk.Event) []sdk.Event {
 		events = slices.DeleteFunc(events, func(event sdk.Event) bool { return covers(authority, event, ownsDay, r.zone) })
 	}
 	if len(l.bookings) > 0 && !isProgramme(events) {
-		return nil
+		events, warnings = besideBooking(events)
 	}
 	r.warn(warnings...)
 	for i, event := range events {
@@ -112,6 +113,21 @@ func isProgramme(events []sdk.Event) bool {
 		}
 	}
 	return sure >= 2
+}
+
+// besideBooking doubts the other dates of a confirmation. One with a time of day
+// and no fault goes to review, and the rest are named in a warning.
+func besideBooking(events []sdk.Event) (kept []sdk.Event, warnings []string) {
+	for _, event := range events {
+		if event.AllDay || event.Review != "" {
+			warnings = append(warnings, fmt.Sprintf("beside its booking the mail names %s, which was taken for small print: %q",
+				event.Start.Wall.Format("2 January 2006"), cut(event.Evidence, 200)))
+			continue
+		}
+		event.Review = "The mail confirms a booking for another day, so this may be only its small print."
+		kept = append(kept, event)
+	}
+	return kept, warnings
 }
 
 // merge adds the events of one more text. One that is known already only fills

@@ -98,9 +98,33 @@ func TestEachEventComesOnce(t *testing.T) {
 		{"a newsletter with one calendar", mail("News", multipart("mixed", both, file("PUBLISH"))), invited + " prose " + fairEvent},
 		{"a newsletter with one request", mail("News", multipart("mixed", both, file("REQUEST"))), invited + " prose " + fairEvent},
 		{"a reply", mail("Accepted: Spring Concert", multipart("mixed", both, file("REPLY"))), ""},
-		{"a booking's small print and calendar", mail("Your ticket", multipart("mixed", part("text/html", concertMarkup+concertText+"<p>"+fairText), file("PUBLISH"))), booked},
+		{"a booking, its calendar and one more event", mail("Your ticket", multipart("mixed", part("text/html", concertMarkup+concertText+"<p>"+fairText), file("PUBLISH"))), booked + " prose " + fairEvent},
 		{"body and flyer", mail("News", multipart("mixed", both, attached("application/pdf", "a.pdf", flyer()))), told + " prose " + fairEvent},
 	})
+}
+
+func TestNoDateVanishesBesideABooking(t *testing.T) {
+	timed := read(t, mail("Your ticket", part("text/html", concertMarkup+concertText+"<p>"+fairText)))
+	if len(timed.Events) != 2 || timed.Events[1].Review == "" {
+		t.Errorf("got %+v, want the fair for review", timed.Events)
+	}
+	allDay := read(t, mail("Your ticket", part("text/html", concertMarkup+concertText+"<p>The Book Fair is on March 19.")))
+	if len(allDay.Events) != 1 || !strings.Contains(strings.Join(allDay.Warnings, ""), "19 March 2027") {
+		t.Errorf("got %+v and %q, want a warning of the fair", allDay.Events, allDay.Warnings)
+	}
+}
+
+func TestPastedMailIsDatedFromItsHeaders(t *testing.T) {
+	for _, text := range []string{
+		"From: Ann Lee <ann@example.org>\nSent: Monday, January 11, 2021 9:14 AM\nTo: Bo\nSubject: Lunch\n\nLunch is tomorrow at 1pm.",
+		"From: Lee, Ann\r\nSent: 11 January 2021 09:14\r\nTo: Bo\r\nSubject: Lunch\r\nLunch is tomorrow at 1pm.",
+		"\n\nFrom:\tAnn Lee\nSent:\tMon 1/11/2021 9:14 AM\nTo:\tBo\nSubject:\tLunch\n\nLunch is tomorrow at 1pm.",
+		"Von: Ann Lee\nGesendet: Montag, 11. Januar 2021 09:14\nAn: Bo\nBetreff: Essen\n\nDas Essen ist morgen um 13 Uhr.",
+	} {
+		if events := read(t, text).Events; len(events) != 1 || events[0].Start.Wall.Format(time.DateTime) != "2021-01-12 13:00:00" {
+			t.Errorf("%q: got %+v", text, events)
+		}
+	}
 }
 
 func TestBouncesAndReceiptsGiveNothing(t *testing.T) {

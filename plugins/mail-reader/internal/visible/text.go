@@ -8,6 +8,7 @@
 package visible
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -59,7 +60,7 @@ func withoutColours(text string) string {
 }
 
 func endsInSignatureMark(out []byte, column int) bool {
-	return column == 3 && string(out[len(out)-3:]) == "-- "
+	return column == 3 && bytes.HasSuffix(out, []byte("-- "))
 }
 
 // Line cleans text that must be a single line, such as a subject.

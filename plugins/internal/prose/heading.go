@@ -1,0 +1,112 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
+)
+
+// headingAbove returns the nearest line above a sentence that names an event, if no other event lies between.
+func (p *page) headingAbove(at int) *sentence {
+	var best *sentence
+	own := &p.sentences[at]
+	for i := at - 1; i >= max(1, at-reach/2); i-- {
+		s := &p.sentences[i]
+		gap := own.paragraph - s.paragraph
+		if s.has(when.Dates) || s.taken || gap > 2 || gap > 1 && best != nil {
+			break
+		}
+		if s.line == own.line && s.leadsIn() && p.telling(s.tokens) {
+			return s
+		}
+		if !s.mayHead() || gap > 0 && (s.line.Bullet || p.closesCard(i)) {
+			if best != nil {
+				break
+			}
+			continue
+		}
+		title := p.headingTitle(s)
+		switch names := title.rank > bland && s.tokens.At(len(s.tokens)-1).Word != "."; {
+		case !names && s.line.Heading:
+			return best
+		case !names:
+		case title.cues.Has(lang.Occasion):
+			return s
+		case best == nil || s.line.Heading && !best.line.Heading:
+			best = s
+		}
+	}
+	return best
+}
+
+// mayHead reports whether s has the form of a heading.
+func (s *sentence) mayHead() bool {
+	return (!s.prose || s.line.Heading) && s.whole() && s.label == 0 && s.tokens[len(s.tokens)-1].Word != "," && !s.cues.Has(lang.Greeting) && !s.namesPerson()
+}
+
+// namesPerson reports whether s is only a name such as "Dr. Lena Okoro".
+func (s *sentence) namesPerson() bool {
+	return s.tokens[0].Is(lang.Person) && !s.cues.Has(lang.Occasion) && !s.line.Heading && s.tokens.Words() <= 4
+}
+
+// closesCard reports whether a line is the last of a paragraph, right under a date, and so belongs to that.
+func (p *page) closesCard(at int) bool {
+	s, above := &p.sentences[at], &p.sentences[at-1]
+	return at > 1 && above.paragraph == s.paragraph && above.has(when.Dates) && !s.line.Heading && p.sentences[at+1].paragraph != s.paragraph
+}
+
+// headingTitle takes a name from a heading. One that is marked as such names
+// its event even if it reads like a place: "Teen Zine Lab".
+func (p *page) headingTitle(s *sentence) name {
+	title := p.cellTitle(s, 0, len(s.tokens))
+	whole := trim(s.tokens)
+	marked := s.leadsIn() || s.line.Heading && s.line.Opens && s.paragraph > 1 && s.tokens[0].Case != lang.Upper && !isAddress(whole)
+	if marked && (title.rank == unnamed || s.leadsIn()) && len(s.mentions) == 0 && whole.Words() <= maxTitleWords && p.telling(whole) {
+		return name{text: p.title(whole), cues: whole.Cues(), rank: p.rankOf(whole)}
+	}
+	return title
+}
+
+// leadsIn reports whether s is a heading that shares its line with what it heads: "FISH FRY. Join us on…"
+func (s *sentence) leadsIn() bool {
+	if !s.first || s.whole() || len(s.mentions) > 0 || s.tokens.Words() > 6 || s.asks() || s.cues.Has(lang.Greeting|lang.Agree|lang.Past) {
+		return false
+	}
+	shouted := !slices.ContainsFunc(s.tokens, func(t lang.Token) bool { return t.Kind == lang.Word && t.Case != lang.Upper })
+	return shouted || !s.prose && !s.cues.Has(lang.Pronoun) && (s.cues.Has(lang.Occasion) || s.tokens.Words() > 1 && s.tokens.At(len(s.tokens)-2).Case != lang.Lower)
+}
+
+// ownHeading returns the heading of the prose that d is in, where that names it better than its sentence does.
+func (d *draft) ownHeading() name {
+	above := d.page.headingAbove(d.at)
+	if above == nil || d.from > 0 || !above.leadsIn() && (!above.line.Heading || above.paragraph <= 1) {
+		return name{}
+	}
+	heading := d.page.headingTitle(above)
+	slight := d.title.rank < named || !strings.Contains(d.title.text, " ") || d.title.cues.Has(lang.Venue) || d.title.loose
+	switch {
+	case heading.rank < guessed:
+	case above.leadsIn() && above.tokens[0].Case == lang.Upper && (slight || heading.rank == named):
+		heading.rank = named
+	case !slight || !d.sentence().prose:
+		return name{}
+	}
+	return heading
+}
+
+// sharesHeading reports whether s and d's sentence are both mere dates in one list.
+func (d *draft) sharesHeading(s *sentence) bool {
+	own := d.sentence()
+	return s.paragraph == own.paragraph && s.only() && own.only() && s.label == 0
+}
+
+// headsDate reports whether a sentence is the heading of the date on the next line.
+func (p *page) headsDate(at int) bool {
+	if at+1 == len(p.sentences) {
+		return false
+	}
+	s, next := &p.sentences[at], &p.sentences[at+1]
+	return s.first && !s.prose && (s.introduces() || !isPlace(s.tokens)) && next.paragraph == s.paragraph && next.has(when.Dates) && next.only()
+}
