@@ -6,10 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net"
-	"net/netip"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -49,7 +46,7 @@ func (a *app) init() *cobra.Command {
 	}
 	command.Flags().BoolVar(&flags.print, "print", false, "print the default configuration, and write nothing")
 	command.Flags().BoolVar(&flags.force, "force", false, "replace an existing configuration")
-	command.Flags().BoolVar(&flags.noCheck, "no-check", false, "stay off the network: look up no server, and test no connection")
+	command.Flags().BoolVar(&flags.noCheck, "no-check", false, "test no connection")
 	return command
 }
 
@@ -68,9 +65,6 @@ func (a *app) writeConfig(ctx context.Context, builtIn []byte, flags initFlags) 
 		return nil, err
 	}
 	w := wizard.Wizard{Console: wizard.NewConsole(a.stdin, a.stdout), Zone: defaults.Zone.String()}
-	if !flags.noCheck {
-		w.Lookup = lookUp
-	}
 	answers, err := w.Ask(ctx)
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil, errors.New("stopped; nothing was written")
@@ -87,12 +81,6 @@ func (a *app) writeConfig(ctx context.Context, builtIn []byte, flags initFlags) 
 		a.say("Wrote %s, which only you can read", login.PasswordFile)
 	}
 	return logins, nil
-}
-
-func lookUp(ctx context.Context, host string) ([]netip.Addr, error) {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	return net.DefaultResolver.LookupNetIP(ctx, "ip", host)
 }
 
 // finishInit tests each login, and says what to do next.

@@ -8,7 +8,6 @@ import (
 	"net/netip"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/emaildrop/emaildrop/broker"
@@ -91,27 +90,16 @@ func (i *interview) calendar(p provider, mailbox *Account) *Account {
 	return a
 }
 
-// reach pins a server that the broker would otherwise refuse.
+// reach pins a server that is plainly local. It looks up no name, as only the
+// broker may; for a private one, the connection test then shows the pin to add.
 func (i *interview) reach(a *Account, overTLS bool) {
 	if i.err != nil {
 		return
 	}
 	host, port, _ := net.SplitHostPort(a.Egress[0])
 	address, err := netip.ParseAddr(host)
-	switch {
-	case err == nil:
-	case strings.HasSuffix("."+host, ".localhost"):
+	if err != nil && strings.HasSuffix("."+host, ".localhost") {
 		address = netip.AddrFrom4([4]byte{127, 0, 0, 1})
-	case i.Lookup != nil:
-		// A name that does not resolve shows when the connection is tested.
-		answers, _ := i.Lookup(i.ctx, host)
-		if at := slices.IndexFunc(answers, isLocal); at >= 0 {
-			// A name server must not open the user's network unasked.
-			question := fmt.Sprintf("%s is at %s, on a private network. Is that right", host, answers[at].Unmap())
-			if i.choose(question, "yes", []provider{{name: "yes"}, {name: "no"}}).name == "yes" {
-				address = answers[at]
-			}
-		}
 	}
 	if !isLocal(address) {
 		return

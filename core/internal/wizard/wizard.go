@@ -36,8 +36,6 @@ type Wizard struct {
 	Console Console
 	// Zone is the machine's.
 	Zone string
-	// Lookup, if not nil, finds the addresses of a server that the user names.
-	Lookup func(ctx context.Context, host string) ([]netip.Addr, error)
 }
 
 // Ask holds the interview.

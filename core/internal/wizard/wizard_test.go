@@ -1,10 +1,8 @@
 package wizard
 
 import (
-	"context"
 	"errors"
 	"io"
-	"net/netip"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,13 +16,6 @@ import (
 
 	"github.com/emaildrop/emaildrop/core/internal/config"
 )
-
-func lookUp(_ context.Context, host string) ([]netip.Addr, error) {
-	if host == "nas.example" {
-		return []netip.Addr{netip.MustParseAddr("::ffff:192.168.1.5")}, nil
-	}
-	return nil, errors.New("no such host")
-}
 
 // script takes answers that are separated by "|".
 func script(answers string) Console {
@@ -62,11 +53,10 @@ func TestAnswers(t *testing.T) {
 		},
 		"||nextcloud|cloud.example/nc/index.php/apps/calendar/|ada|pw": {Calendar: dav("https://cloud.example/nc/remote.php/dav", "cloud.example:443", "")},
 		"||other|http://[fd00::5]:5232|ada|pw":                         {Calendar: dav("http://[fd00::5]:5232", "[fd00::5]:5232", "[fd00::5]:5232")},
-		"||other|nas.example|||ada|pw":                                 {Calendar: dav("https://nas.example", "nas.example:443", "192.168.1.5:443")},
-		"||other|nas.example|no|ada|pw":                                {Calendar: dav("https://nas.example", "nas.example:443", "")},
+		"||other|nas.example|ada|pw":                                   {Calendar: dav("https://nas.example", "nas.example:443", "")},
 	} {
 		want.Zone = "UTC"
-		got, err := Wizard{script(answers), "UTC", lookUp}.Ask(t.Context())
+		got, err := Wizard{script(answers), "UTC"}.Ask(t.Context())
 		if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(Account{}), cmpopts.EquateEmpty()); err != nil || diff != "" {
 			t.Errorf("%q: %v\n%s", answers, err, diff)
 		}
@@ -87,7 +77,7 @@ func TestBadAnswersNameTheirQuestion(t *testing.T) {
 		"|||91, 0":                         "latitude and longitude",
 		"|||NaN, 0":                        "latitude and longitude",
 	} {
-		if _, err := (Wizard{script(answers), "UTC", nil}).Ask(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := (Wizard{script(answers), "UTC"}).Ask(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", answers, err, want)
 		}
 	}
@@ -98,11 +88,11 @@ type person struct{ Console }
 func (person) Interactive() bool { return true }
 
 func TestAPersonIsAskedAgainAndMayLeave(t *testing.T) {
-	got, err := Wizard{person{script("Berlin|Europe/Berlin||||")}, "UTC", nil}.Ask(t.Context())
+	got, err := Wizard{person{script("Berlin|Europe/Berlin||||")}, "UTC"}.Ask(t.Context())
 	if err != nil || got.Zone != "Europe/Berlin" {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	if _, err := (Wizard{person{script("UTC")}, "UTC", nil}).Ask(t.Context()); !errors.Is(err, io.EOF) {
+	if _, err := (Wizard{person{script("UTC")}, "UTC"}).Ask(t.Context()); !errors.Is(err, io.EOF) {
 		t.Errorf("got %v, want EOF", err)
 	}
 }
