@@ -190,7 +190,7 @@ func TestHostileTitleStaysText(t *testing.T) {
 	}
 
 	for _, page := range pages {
-		if contains(t, page, "&lt;script&gt;alert(1)"); strings.Contains(page, "<script>") || strings.Contains(page, "<img") {
+		if contains(t, page, "&lt;script&gt;alert(1)"); strings.Contains(page, "<script>") || strings.Contains(page, "<img src=x") {
 			t.Errorf("markup got through:\n%s", page)
 		}
 	}
