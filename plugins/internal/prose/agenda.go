@@ -81,7 +81,7 @@ func (p *page) itemsUnder(day *draft) (items []*draft, end int) {
 	var last *draft
 	for end = day.at + 1; end < len(p.sentences) && len(items) < 4*reach; end++ {
 		s := &p.sentences[end]
-		nextDay := s.first && s.has(when.Dates) && (s.explicit() || !s.prose)
+		nextDay := s.first && s.has(when.Dates) && (s.explicit() || !s.prose && (!s.line.Bullet || s.tokens[0].Is(lang.Dated)))
 		nextTopic := s.line.Opens && !s.entry() && (s.first && end > day.at+1 || s.line.Heading && last != nil)
 		if nextDay || nextTopic || s.routine {
 			break

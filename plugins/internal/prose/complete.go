@@ -156,7 +156,7 @@ func (d *draft) lookBelow(alone bool) {
 			continue
 		case s.first && !detail && own.line.Bullet && s.line.Bullet && s.line.Indent <= own.line.Indent && !isPlace(s.tokens):
 			return
-		case p.headsDate(at) && (!detail || s.introduces()):
+		case p.headsDate(at) && (!detail || s.introduces() || s.overDates):
 			return
 		case s.label == lang.LabelWhat && d.title.rank == labelled && apart:
 			return

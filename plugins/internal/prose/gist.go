@@ -13,7 +13,11 @@ func (d *draft) gist() name {
 	p, s := d.page, d.sentence()
 	var best lang.Tokens
 	top := 0
-	for _, part := range clauses(s.tokens.Between(max(d.from, s.value), d.to)) {
+	from := d.from
+	if d.former != nil && d.former.at == d.at {
+		from = min(from, d.former.from)
+	}
+	for _, part := range clauses(s.tokens.Between(max(from, s.value), d.to)) {
 		if at := p.placeStart(part); at > 0 && p.weight(part[:at]) > 0 {
 			part = part[:at]
 		}

@@ -62,7 +62,7 @@ func (p *page) closesCard(at int) bool {
 func (p *page) headingTitle(s *sentence) name {
 	title := p.cellTitle(s, 0, len(s.tokens))
 	whole := trim(s.tokens)
-	marked := s.leadsIn() || s.line.Heading && s.line.Opens && s.paragraph > 1 && s.tokens[0].Case != lang.Upper && !isAddress(whole)
+	marked := s.leadsIn() || s.overDates || s.line.Heading && s.line.Opens && s.paragraph > 1 && s.tokens[0].Case != lang.Upper && !isAddress(whole)
 	if marked && (title.rank == unnamed || s.leadsIn()) && len(s.mentions) == 0 && whole.Words() <= maxTitleWords && p.telling(whole) {
 		return name{text: p.title(whole), cues: whole.Cues(), rank: p.rankOf(whole)}
 	}
@@ -108,5 +108,10 @@ func (p *page) headsDate(at int) bool {
 		return false
 	}
 	s, next := &p.sentences[at], &p.sentences[at+1]
-	return s.first && !s.prose && (s.introduces() || !isPlace(s.tokens)) && next.paragraph == s.paragraph && next.has(when.Dates) && next.only()
+	return s.first && !s.prose && (s.introduces() || s.overDates || !isPlace(s.tokens)) && next.paragraph == s.paragraph && next.has(when.Dates) && next.only()
+}
+
+// overhangs reports whether s opens a paragraph whose next line is set in under it.
+func (s *sentence) overhangs(next *sentence) bool {
+	return s.line.Opens && !s.line.Bullet && (next.line.Indent > s.line.Indent && s.line.Indent == 0 || next.line.Bullet) && !isAddress(s.tokens)
 }

@@ -82,6 +82,9 @@ func (d *draft) inPassing() bool {
 // credibleTimed takes a day with a time for an event, short of signs against it.
 func (d *draft) credibleTimed() bool {
 	p := d.page
+	if start := d.clock.Start; d.ending() && (start.Hour == 12 && start.Meridiem == 1 || start.Minute == 59) {
+		return false // an offer runs out at midnight
+	}
 	if d.title.rank >= named {
 		return true
 	}
@@ -116,10 +119,11 @@ func (d *draft) credibleAllDay(c company) bool {
 	case d.bare && strings.HasSuffix(d.sentence().tokens[d.words.To-1].Word, "'s"):
 		return false // "Monday's meeting" only refers to one
 	case d.bare:
-		return d.selfNamed() && d.cues.Has(lang.Future|lang.Announce) && !d.cues.Has(lang.Others) && !d.proposed
+		told := announced || d.cues.Has(lang.Future) && (d.lead.Has(lang.Future) || d.from == 0 && d.words.From <= 1 || d.title.cues.Has(lang.Generic))
+		return d.selfNamed() && told && !d.cues.Has(lang.Others) && !d.proposed
 	case !d.last.IsZero() && (c.size == 1 || d.cues.Has(lang.Future)) && d.title.paraphrased:
 		return true
-	case !d.last.IsZero() && c.size == 1 && d.page.cues.Has(lang.Announce):
+	case !d.last.IsZero() && c.size == 1 && (d.page.cues.Has(lang.Announce) || d.cues.Has(lang.Pronoun) && d.page.clerical == 0):
 		return d.title.rank > unnamed
 	}
 	foretold := d.cues.Has(lang.Future) && (d.lead.Has(lang.Future|lang.Begin) || !d.last.IsZero())
@@ -147,6 +151,8 @@ func (d *draft) misgiving(c company) string {
 		return "The day and the time come from different sentences, and may not belong together."
 	case d.clock != nil && d.cues.Has(lang.Aside) && !d.title.cues.Has(lang.Aside) && !d.clock.Ranged:
 		return "The mail gives a time to arrive or to leave, but none for the start."
+	case d.ending():
+		return "The mail says that something ends at this time."
 	case d.clock == nil && d.last.IsZero() && d.timeNearby():
 		return "The mail gives a time of day that may belong to this event."
 	case unsureName, d.clock == nil && unlisted && !d.cues.Has(lang.Announce|lang.Future):
@@ -161,12 +167,17 @@ func (d *draft) misgiving(c company) string {
 		return "The mail is mostly about an account or an order, so this may be no event."
 	case d.title.rank < named && d.title.rank != bland && c.size < 3 && !d.title.borrowed:
 		return "The mail does not plainly name the event, so the title is a guess."
-	case d.bare && d.cues.Has(lang.Others) && !p.cues.Has(lang.Announce) && !p.subject().cues.Has(lang.Occasion):
+	case d.bare && d.cues.Has(lang.Others) && !p.cues.Has(lang.Announce) && !p.cues.Has(lang.Presents) && !p.subject().cues.Has(lang.Occasion):
 		return "This may be someone else's plan."
 	case yearless && d.date.Sub(p.calendar.Today) > 270*oneDay && c.size < 5:
 		return "The mail gives no year, and may mean a day that has passed."
 	}
 	return ""
+}
+
+// ending reports whether d's time is when something stops.
+func (d *draft) ending() bool {
+	return d.clock != nil && !d.clock.Ranged && d.lead.Has(lang.End) && d.lead.Has(lang.Verb) && !d.title.cues.Has(lang.End) && d.former == nil && d.series == nil
 }
 
 // postponed reports whether d's is the old date of an event that has no new one yet.

@@ -59,7 +59,7 @@ func partOfName(ts lang.Tokens, all []when.Mention, i int) bool {
 	dates := func(n int) bool {
 		return n >= 0 && n < len(all) && all[n].Kind == when.Dates && all[n].Days[0].Day != 0 && all[n].From-m.To < 4 && m.From-all[n].To < 5
 	}
-	heading := len(all) == 1 && len(ts) <= 3 && m.To == len(ts)
+	heading := len(all) == 1 && m.From <= 2 && (m.To == len(ts) || ts[m.To].Word == "(")
 	return heading || dates(i-1) || dates(i+1)
 }
 

@@ -29,7 +29,8 @@ func (d *draft) noise() bool {
 		return true // a period that is under way
 	case d.words == nil:
 		routine := s.cues.Has(lang.Routine) && (d.title.rank < named || d.clock == nil)
-		return routine || s.cues.Has(lang.Clerical) && !s.cues.Has(lang.Occasion)
+		chore := d.clock == nil && (s.tokens[0].Is(lang.Verb) && !titleCase(s.tokens) || s.cues.Has(lang.Deadline) && d.title.rank < named)
+		return routine || chore || s.cues.Has(lang.Clerical) && !s.cues.Has(lang.Occasion)
 	}
 	return d.stamped() || d.recalled() || d.habitual() || d.hypothetical() || d.denied() || d.incidental() || d.paperwork()
 }

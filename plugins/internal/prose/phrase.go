@@ -99,6 +99,9 @@ func (p *page) complement(ts lang.Tokens, start, end int) int {
 			return to
 		}
 	}
+	if end == start+1 && pairs(ts, start) {
+		end += 2 // "a cut and color"
+	}
 	for range 2 {
 		next := end + 1
 		if !ts.At(end).Is(lang.Joins) && (!ts.At(end).Is(lang.At) || p.telling(ts[start:end])) {
@@ -208,7 +211,9 @@ func presented(ts lang.Tokens, from, to int) bool {
 		case t.Is(lang.Presents):
 			where := ts[i+1:from].Has(lang.At) && !ts[i+1:from].Has(lang.Joins) // "celebrating at", unlike "enrolled at"
 			return !where || !t.Is(lang.Verb) || strings.HasSuffix(t.Word, "ed")
-		case t.Word == "with", i >= from-2 && (t.Is(lang.At) && isPlace(phrase) || t.Is(lang.Prep) && !t.Is(lang.Joins|lang.At)):
+		case t.Word == "with":
+			return false
+		case !ts[i+1:from].Has(lang.Joins) && (t.Is(lang.At) && isPlace(phrase) || t.Is(lang.Prep) && !t.Is(lang.Joins|lang.At)):
 			return false
 		case !t.Is(lang.Article|lang.At|lang.Prep|lang.Joins|lang.Pronoun) && t.Word != `"`:
 			return false
@@ -239,4 +244,11 @@ func tied(ts lang.Tokens, from, to, anchor int) bool {
 		return false // "the class will present their projects"
 	}
 	return words <= 2 && !slices.ContainsFunc(between, beginsClause)
+}
+
+// pairs reports whether "and" ties the noun at i to one more.
+func pairs(ts lang.Tokens, i int) bool {
+	second, after := ts.At(i+2), ts.At(i+3)
+	noun := second.Kind == lang.Word && second.Cues == 0 && second.Case == ts[i].Case
+	return ts.At(i+1).Is(lang.And) && noun && after.Is(lang.Prep|lang.At|lang.Joins|lang.Dated)
 }

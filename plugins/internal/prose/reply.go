@@ -25,7 +25,7 @@ func (p *page) answer(own, earlier []*draft, forwarded bool) []*draft {
 		earlier[0].place = p.address()
 	}
 	for _, d := range earlier {
-		switch clock := p.newClock(); {
+		switch clock := p.newClock(said); {
 		case len(earlier) > 1 && !said.Has(lang.Agree):
 		case clock != nil && len(earlier) == 1:
 			d.amend(clock)
@@ -36,6 +36,8 @@ func (p *page) answer(own, earlier []*draft, forwarded bool) []*draft {
 			return nil
 		case said.Has(lang.Agree) && len(earlier) == 1:
 			d.proposed = false
+		case p.namesOtherTime(d):
+			d.doubt = "A reply names another time, which may replace this one."
 		}
 	}
 	return p.choose(earlier, said)
@@ -56,9 +58,9 @@ func (p *page) said() lang.Cue {
 }
 
 // newClock returns a draft with the time of day that a reply gives without a date.
-func (p *page) newClock() *draft {
+func (p *page) newClock(said lang.Cue) *draft {
 	for at := 1; at < len(p.sentences); at++ {
-		if s := &p.sentences[at]; !s.routine && !s.has(when.Dates) && s.cues.Has(lang.Move|lang.Begin|lang.Propose|lang.Agree) {
+		if s := &p.sentences[at]; !s.routine && !s.has(when.Dates) && (said.Has(lang.Move) || s.cues.Has(lang.Begin|lang.Propose|lang.Agree)) {
 			d := &draft{page: p, at: at, evidence: s.span(), place: p.placeIn(s, 0, len(s.tokens), "")}
 			if d.readClocks(s, 0, len(s.tokens)) && !d.cues.Has(lang.Aside) {
 				return d
@@ -164,4 +166,12 @@ func (p *page) address() string {
 		}
 	}
 	return ""
+}
+
+// namesOtherTime reports whether a reply gives a time of day that is not d's.
+func (p *page) namesOtherTime(d *draft) bool {
+	return slices.ContainsFunc(p.sentences[1:], func(s sentence) bool {
+		m := s.find(when.Times)
+		return m != nil && !s.routine && !s.cues.Has(lang.Past) && (d.clock == nil || m.Start.Hour%12 != d.clock.Start.Hour%12 || m.Start.Minute != d.clock.Start.Minute)
+	})
 }

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,8 @@ type sentence struct {
 	value int
 	// routine marks opening hours and the like.
 	routine bool
+	// overDates marks a line over an indented list of dates.
+	overDates bool
 	// taken marks a line that belongs to an event above it.
 	taken bool
 	// columns holds the labels over a table's row.
@@ -200,6 +203,7 @@ func usedAsVerb(ts lang.Tokens, i int) bool {
 func (p *page) spread() {
 	for i := 1; i < len(p.sentences); i++ {
 		s, above := &p.sentences[i], &p.sentences[i-1]
+		above.overDates = i > 1 && above.overhangs(s) && above.paragraph == s.paragraph && s.has(when.Dates) && s.only()
 		if above.value > 0 && above.value == len(above.tokens) && s.label == 0 {
 			s.label = above.label
 		}
@@ -249,10 +253,23 @@ func (s *sentence) heads() []lang.Cue {
 		if s.edge(i) {
 			heads = append(heads, 0)
 		}
-		heads[len(heads)-1] |= t.Cues & (lang.Label | lang.Aside | lang.End | lang.Arrive)
+		head := &heads[len(heads)-1]
+		switch *head |= t.Cues & (lang.Label | lang.Aside | lang.End | lang.Arrive); {
+		case t.Is(lang.Label | lang.Aside):
+		case t.Is(lang.Venue):
+			*head |= lang.LabelWhere
+		case t.Is(lang.Occasion), t.Is(lang.Announce), versus(t):
+			*head |= lang.LabelWhat
+		}
 	}
 	if !slices.ContainsFunc(heads, func(c lang.Cue) bool { return c.Has(lang.LabelWhen) }) {
 		return nil
+	}
+	if slices.ContainsFunc(heads[1:], func(c lang.Cue) bool { return c.Has(lang.LabelWhat) }) {
+		// With a column for the name, one that no table knows is about something else.
+		for i := range heads {
+			heads[i] = cmp.Or(heads[i], lang.LabelOther)
+		}
 	}
 	s.taken, s.label, s.value = true, 0, 0
 	return heads

@@ -4,7 +4,9 @@ package lang
 func telltale(word string) (ID, bool) {
 	switch word {
 	case "the", "and", "of", "to", "you", "your", "is", "at", "for", "with", "we", "our", "be", "this", "pm",
-		"from", "it", "are", "by", "tomorrow", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday":
+		"from", "it", "are", "by", "tomorrow", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
+		"tue", "wed", "thu", "fri", "sat", "sun", "january", "february", "march", "may", "june", "july", "october", "december",
+		"time", "when", "where", "room", "day", "school":
 		return English, true
 	case "der", "die", "das", "und", "ist", "wir", "sie", "ihr", "ihre", "uhr", "um", "mit", "fur", "den", "im", "bis",
 		"januar", "februar", "marz", "juni", "juli", "oktober", "dezember", "morgen", "heute", "termin",

@@ -29,22 +29,22 @@ func englishNouns() []Words {
 			delivery pickup_game band orchestra scouts jamboree potluck_dinner housewarming sleepovers chat huddle onboarding
 			retirement farewell send-off roundtable masterclass bootcamp intensive seder iftar shabbat caroling carols fireworks
 			bonfire sale_day jab jabs booster shots filling extraction mammogram colonoscopy infusion grooming pedicure manicure
-			facial appraisal closing estimate_visit photoshoot shoot ceilidh recitals meal babysitting shift fundraising
-			conferences cruise voyage drill unveiling dedication confirmation_class communion close_early closing_early
-			closes_early no_classes visiting_hours calling_hours admission meet_vs away_meet home_meet late_start delayed_opening
-			minimum_day in-service inset services group stay sleep_over tee_time sailing jury_duty jury_service tea babysit
-			moving_day term_ends term_starts term_begins prize_giving school_starts school_resumes classes_resume treatment
-			adjustment evaluation screenings testing_day potluck_lunch bash invitational fittings inspection_visit retakes
-			parents'_evening classes hiking camping baptisms relays residential tidy preview open_mic open_gym open_studio
-			open_studios open_evening open_morning open_swim open_night leaving_do works_do stag_do hen_do symphony read-a-thon
-			readathon jog-a-thon telethon pageant revue cabaret spectacular extravaganza exchange roundup round-up expedition
-			outreach commemoration observance remembrance blessing ordination eucharist evensong vespers devotional bible_study
-			sunday_school feast fry roast cook-off bake-off cookoff tailgate luau fiesta hoedown shindig soiree mingle 5k 10k
-			triathlon duathlon relay derby playoff semifinal semi-final quarterfinal finals doubleheader tourney sparring grading
-			climbing cycling rowing skiing kayaking paddle ramble stroll swim pickleball badminton zumba barre meditation crafts
-			demonstration taster symposia q&a ama debrief vaccine flu_shot immunization immunisation bloodwork blood_test biopsy
-			endoscopy echocardiogram ekg ecg sonogram dialysis acupuncture physiotherapy counseling counselling root_canal spay
-			neuter blowout waxing servicing sweep detailing test_drive open_home rally homecoming handout turn-in portraits awards
+			facial appraisal closing photoshoot shoot ceilidh recitals meal babysitting shift fundraising conferences cruise
+			voyage drill unveiling dedication confirmation_class communion close_early closing_early closes_early no_classes
+			visiting_hours calling_hours admission meet_vs away_meet home_meet late_start delayed_opening minimum_day in-service
+			inset services group stay sleep_over tee_time sailing jury_duty jury_service tea babysit moving_day term_ends
+			term_starts term_begins prize_giving school_starts school_resumes classes_resume treatment adjustment evaluation
+			screenings testing_day potluck_lunch bash invitational fittings inspection_visit retakes parents'_evening classes
+			hiking camping baptisms relays residential tidy preview open_mic open_gym open_studio open_studios open_evening
+			open_morning open_swim open_night leaving_do works_do stag_do hen_do symphony read-a-thon readathon jog-a-thon
+			telethon pageant revue cabaret spectacular extravaganza exchange roundup round-up expedition outreach commemoration
+			observance remembrance blessing ordination eucharist evensong vespers devotional bible_study sunday_school feast fry
+			roast cook-off bake-off cookoff tailgate luau fiesta hoedown shindig soiree mingle 5k 10k triathlon duathlon relay
+			derby playoff semifinal semi-final quarterfinal finals doubleheader tourney sparring grading climbing cycling rowing
+			skiing kayaking paddle ramble stroll swim pickleball badminton zumba barre meditation crafts demonstration taster
+			symposia q&a ama debrief vaccine flu_shot immunization immunisation bloodwork blood_test biopsy endoscopy
+			echocardiogram ekg ecg sonogram dialysis acupuncture physiotherapy counseling counselling root_canal spay neuter
+			blowout waxing servicing sweep detailing test_drive open_home rally homecoming handout turn-in portraits awards
 			nuptials send_off gender_reveal stargazing trek safari pilgrimage story_time storytelling rhyme_time playgroup
 			play_date volunteering litter_pick planting fun_run`},
 		{Venue, `room rm hall gym gymnasium auditorium cafeteria library center centre park field pool school church chapel
@@ -84,10 +84,11 @@ func englishNouns() []Words {
 			online virtual webinar restaurant cafe museum rink clinic hospital dental lounge trampoline call hotel taproom`},
 		{LabelWhat, `what event title topic subject occasion activity visit_type appointment_type service reason class course
 			session show program programme type event_name treatment procedure reason_for_visit description opponent fixture
-			meeting workshop film movie performance tour experience exam services route journey`},
+			meeting workshop film movie performance tour experience exam services route journey against opponents opposition
+			matchup`},
 		{LabelWhen, `when date dates time times day days date_and_time date_&_time date/time day/time start_time start_date
 			starts start begins schedule new_date new_time appointment_date appointment_time event_date kickoff kick-off
-			new_date_and_time showtime valid_for valid_on visit_date`},
+			new_date_and_time showtime valid_for valid_on visit_date tip-off first_pitch puck_drop face-off scheduled_for`},
 		{LabelWhere, `where location place venue address room field site meeting_point meet_at clinic ground court new_location
 			facility pitch restaurant theater theatre cinema office rink gym pool arena building start_line`},
 		{LabelFrom, "from origin"},
@@ -105,7 +106,7 @@ func englishSignals() []Words {
 		{Announce, `takes_place take_place taking_place be_held is_held being_held join_us invited invite invites invitation
 			scheduled booked confirmed reserved registered enrolled see_you save_the_date mark_your_calendar mark_your_calendars
 			hosting host hosts holding falls is_on are_on set_for fixed_for come meet meets reminder don't_forget signed_up
-			all_set happening is_back open_to`},
+			all_set happening is_back open_to scheduled_for`},
 		{Past, `was were had did went came held_on took won ago met saw got_back thanks_for thank_you_for thanks_to
 			thank_you_to congratulations wrote said left enjoyed good_to great_to lovely_to nice_to missed since was_great got_in got_home drove flew spent ran saw_you`},
 		{Future, `will we'll i'll you'll it'll they'll he'll she'll going_to let's upcoming is are am be has have we've i've
@@ -123,8 +124,7 @@ func englishSignals() []Words {
 			published submitted debited deposited withdrawn minimum_payment free_trial your_trial premium terms_of_service
 			privacy_policy bill account_ending amount_due policy_period coverage statement_period average deductible claim
 			processed plan_year approved authorization was_marked min_read minute_read`},
-		{Parcel, `shipped delivered delivery parcel package tracking dispatched shipment shipping courier estimate
-			estimated`},
+		{Parcel, "shipped delivered delivery parcel package tracking dispatched shipment shipping courier estimated"},
 		{Sale, `sale discount coupon promo %_off shop_now deal deals clearance savings offer_ends free_shipping use_code
 			limited_time while_supplies_last while_stocks_last buy_now order_now black_friday cyber_monday bonus_points checkout
 			sitewide storewide doorbusters fares book_by blackout terms_apply save_up_to from_$ book_now subject_to_availability
@@ -133,23 +133,20 @@ func englishSignals() []Words {
 			we're_open open_daily hours_are regular_hours summer_hours holiday_hours lines_are open_until open_from m-f m-th m-sat
 			helpline is_staffed customer_service member_services lunch_menu`},
 		{Routine, `daily usually normally every_day each_day every_morning each_morning every_night school_days weekdays
-			weekends regular routine always typically open office: hours 24/7`},
+			weekends regular routine always typically open office: hours 24/7 nothing_special nothing_extra`},
 		{Absence, `out_of_the_office out_of_office on_leave annual_leave on_vacation on_holiday on_call i'm_away am_away
 			be_away ooo bye currently_away currently_out will_return i'm_off`},
 		{AutoReply, "automatic_reply auto-reply autoreply auto_reply out_of_office out_of_the_office undeliverable"},
 		{Cancel, `cancelled canceled called_off call_off cancelling canceling have_to_cancel need_to_cancel had_to_cancel
-			decided_to_cancel must_cancel to_cancel_our to_cancel_the is_off not_take_place not_be_taking_place not_go_ahead
-			not_be_going_ahead not_going_ahead won't_take_place not_be_held no_longer_happening not_happening scrapped rained_out
-			not_meet not_be_meeting won't_meet won't_be_meeting not_run cancellation_of won't_be_going_ahead no_practice
-			no_rehearsal no_class no_lesson no_meeting no_training not_be_running won't_be_running won't_run not_running
-			isn't_running can't_go_ahead cannot_go_ahead won't_go_ahead won't_be_happening not_be_happening isn't_happening
-			isn't_going_ahead won't_be_held won't_be_taking_place not_taking_place no_longer_take_place no_longer_taking_place
-			no_longer_going_ahead no_longer_be_held calling_off call_it_off calling_it_off washed_out snowed_out
-			decision_to_cancel forced_to_cancel not_go_forward not_be_going_forward won't_go_forward pull_the_plug pulled_the_plug
-			not_proceed not_be_proceeding`},
-		{Move, `moved moving move rescheduled rescheduling reschedule postponed postpone postponing pushed push changed
-			shifted switched rearranged brought_forward new_date new_time instead now correction rebooked bumped
-			new_date_and_time make_it make_that same_time`},
+			decided_to_cancel must_cancel to_cancel_our to_cancel_the is_off scrapped rained_out cancellation_of no_practice
+			no_rehearsal no_class no_lesson no_meeting no_training calling_off call_it_off calling_it_off washed_out snowed_out
+			decision_to_cancel forced_to_cancel pull_the_plug pulled_the_plug`},
+		{Cancel, each("not won't can't cannot no_longer not_going_to isn't_going_to", "happen run meet proceed take_place go_ahead go_forward be_held")},
+		{Cancel, each("not not_be won't_be isn't aren't no_longer no_longer_be", "happening running meeting proceeding taking_place going_ahead going_forward")},
+		{Move, `moved moving move rescheduled rescheduling reschedule postponed postpone postponing pushed push changed shifted
+			switched rearranged brought_forward new_date new_time instead now correction rebooked bumped new_date_and_time make_it
+			make_that same_time bump shift_the switch_to delayed brought_back put_back small_change slight_change time_change
+			change_of_time change_of_date change_of_plan same_day`},
 		{Delay, "postponed postpone postponing to_be_rescheduled will_be_rescheduled"},
 		{Former, `instead_of rather_than originally previously original previous formerly was_planned was_scheduled was_due
 			was_going_to_be was_supposed_to was_to_be was_set old_date old_time was: replaces in_place_of`},
@@ -176,9 +173,9 @@ func englishSignals() []Words {
 			return_by returning wrap_up wraps_up concludes done_by over_by pick-up pickup pick_up collect collection last_class
 			last_session last_lesson final_session final_class end_time end_date back_at_school return_to_school last_practice
 			last_meeting last_rehearsal last_one last_week_is final_practice returns_by returns_at`},
-		{Depart, `depart departs departure departing leaves leave leaving dep outward outbound inbound return:
-			return_journey`},
-		{Arrive, "arrive arrives arrival arriving lands arr"},
+		{Depart, `depart departs departure departing leaves leave leaving dep outward outbound inbound return: return_journey lv
+			flies_home flies_back goes_home heads_home`},
+		{Arrive, "arrive arrives arrival arriving lands arr gets_here get_here gets_in flies_in fly_in ar"},
 		{Aside, `doors door gates refreshments coffee cookies tea snacks registration sign-in set_up setup set-up warm-up
 			warm-ups warmups warm_up boarding boards reception be_there check-in check_in arrive arrival followed_by afterwards
 			call_time get_into seating doors_open gates_open`},

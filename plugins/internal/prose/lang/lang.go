@@ -37,6 +37,17 @@ type Words struct {
 	List string
 }
 
+// each lists every phrase that one of heads makes with one of tails.
+func each(heads, tails string) string {
+	var list strings.Builder
+	for head := range strings.FieldsSeq(heads) {
+		for tail := range strings.FieldsSeq(tails) {
+			list.WriteString(head + "_" + tail + " ")
+		}
+	}
+	return list.String()
+}
+
 // Terms lists the words that can fill a slot of the grammar. Each "|" in List
 // raises the value by one. A full stop at an entry's end is optional, and an
 // entry with capitals matches only words that have them.
@@ -161,7 +172,7 @@ func (ts Tokens) Follow(i int, words []string) bool {
 func Detect(ts Tokens) ID {
 	var votes [Count]int
 	for i := range ts[:min(len(ts), 600)] {
-		if id, ok := telltale(ts[i].Word); ok {
+		if id, ok := telltale(ts[i].Word); ok && (len(ts[i].Word) > 1 || ts[i].Case == Lower) {
 			votes[id]++
 		}
 	}
