@@ -25,7 +25,7 @@ func NewSMTP(settings config.SMTP, accept func(source string, raw []byte) error,
 	server.Domain = "emaildrop"
 	server.LMTP = settings.LMTP
 	server.MaxMessageBytes = MaxMessage
-	server.MaxLineLength = MaxMessage // real mail breaks RFC 5321's limit
+	server.MaxLineLength = 2 << 20 // real mail breaks RFC 5321's limit, but commands count too
 	server.MaxRecipients = 100
 	server.EnableSMTPUTF8 = true
 	server.ReadTimeout, server.WriteTimeout = 5*time.Minute, time.Minute
