@@ -227,6 +227,7 @@ func (d *draft) lookAbove(alone bool) {
 		heading := p.headingTitle(above)
 		if above.line.Heading || above.paragraph == own.paragraph {
 			heading.rank = named
+			heading.loose = own.prose && !heading.cues.Has(lang.Occasion) && !titleCase(above.tokens)
 		}
 		if heading.rank >= said.rank && (above.cues.Has(lang.Occasion) || above.paragraph == own.paragraph || said.rank < named) {
 			said = heading

@@ -93,6 +93,8 @@ func (d *draft) settleTitle(alone bool) {
 	case d.title.rank >= named:
 		if !d.title.borrowed && similar(d.title.text, gist.text) {
 			d.title.text = gist.text
+		} else if d.sentence().prose && len(keywords(gist.text)) > 1 && !similar(d.title.text, gist.text) {
+			d.title.text += ": " + gist.text
 		}
 	case own && subject.rank > unnamed && similar(d.title.text, subject.text) && (strings.Contains(d.title.text, " ") || !strings.Contains(subject.text, " ")):
 		d.title.rank, d.title.loose = named, false

@@ -130,75 +130,12 @@ func (d *draft) credibleAllDay(c company) bool {
 	return d.selfNamed() || d.title.rank >= bland && announced || d.title.rank >= named && foretold
 }
 
-// misgiving returns the reason for a person to check d, if there is one.
-func (d *draft) misgiving(c company) string {
-	p := d.page
-	unlisted := !d.listed && d.former == nil
-	unsureName := d.title.rank < named && (d.title.rank != bland && unlisted && !d.cues.Has(lang.Announce) || d.title.borrowed && c.size > 1 && d.clock == nil)
-	yearless := d.words != nil && d.words.Days != nil && d.words.Days[0].Year == 0 && d.words.Days[0].Weekday == 0
-	switch {
-	case d.title.paraphrased && d.title.rank < named:
-		return "The mail does not plainly name the event, so the title is a guess."
-	case d.title.rank == unnamed:
-		return "The mail does not say what happens at this time."
-	case d.title.loose && d.title.rank == named:
-		return "The title comes from words that may be about something else."
-	case d.cancelled:
-		return ""
-	case d.former == nil && d.series == nil && c.size == 1 && p.said().Has(lang.Cancel|lang.Delay) && !d.cues.Has(lang.Move):
-		return "The mail speaks of cancelling or putting off, which may be meant of this event."
-	case d.bare && d.words != nil && d.clock != nil && d.sentence().prose && !d.sentence().has(when.Times) && !d.cues.Has(lang.Announce) && d.former == nil:
-		return "The day and the time come from different sentences, and may not belong together."
-	case d.clock != nil && d.cues.Has(lang.Aside) && !d.title.cues.Has(lang.Aside) && !d.clock.Ranged:
-		return "The mail gives a time to arrive or to leave, but none for the start."
-	case d.ending():
-		return "The mail says that something ends at this time."
-	case d.clock == nil && d.last.IsZero() && d.timeNearby():
-		return "The mail gives a time of day that may belong to this event."
-	case unsureName, d.clock == nil && unlisted && !d.cues.Has(lang.Announce|lang.Future):
-		return "The mail names this date, but not plainly as that of an event."
-	case d.clock == nil && d.last.Sub(d.date.Time) > 21*oneDay && !d.title.cues.Has(lang.Occasion):
-		return "These dates span weeks, so they may be those of a season rather than an event."
-	case d.bare && d.clock == nil && d.words != nil && c.size < 3 && !d.cues.Has(lang.Announce|lang.Future):
-		return "The mail names only a weekday, and may mean the one that has passed."
-	case d.bare && d.clock == nil && unlisted && !d.cues.Has(lang.Announce):
-		return "The mail names only a weekday, and no time."
-	case p.businesslike() && d.title.rank < named && !p.cues.Has(lang.Announce):
-		return "The mail is mostly about an account or an order, so this may be no event."
-	case d.title.rank < named && d.title.rank != bland && c.size < 3 && !d.title.borrowed:
-		return "The mail does not plainly name the event, so the title is a guess."
-	case d.bare && d.cues.Has(lang.Others) && !p.cues.Has(lang.Announce) && !p.cues.Has(lang.Presents) && !p.subject().cues.Has(lang.Occasion):
-		return "This may be someone else's plan."
-	case yearless && d.date.Sub(p.calendar.Today) > 270*oneDay && c.size < 5:
-		return "The mail gives no year, and may mean a day that has passed."
-	}
-	return ""
-}
-
-// ending reports whether d's time is when something stops.
-func (d *draft) ending() bool {
-	return d.clock != nil && !d.clock.Ranged && d.lead.Has(lang.End) && d.lead.Has(lang.Verb) && !d.title.cues.Has(lang.End) && d.former == nil && d.series == nil
-}
-
 // postponed reports whether d's is the old date of an event that has no new one yet.
 func (d *draft) postponed() bool {
 	if d.former != nil || d.words == nil || !d.cues.Has(lang.Delay) || d.cues.Has(lang.Condition) {
 		return false
 	}
 	return !d.lead.Has(lang.Delay|lang.Until) && d.sentence().tokens.At(d.words.From-1).Word != "to"
-}
-
-// timeNearby reports whether d's paragraph has a time of day that no date claims.
-func (d *draft) timeNearby() bool {
-	p, own := d.page, d.sentence()
-	for at := d.at; at < min(d.at+reach, len(p.sentences)) && p.sentences[at].paragraph == own.paragraph && own.prose; at++ {
-		if s := &p.sentences[at]; at > d.at && s.has(when.Dates) {
-			break
-		} else if at > d.at && s.has(when.Times) && !s.routine && !s.cues.Has(lang.Routine|lang.Deadline) {
-			return true
-		}
-	}
-	return false
 }
 
 // calledOff reports whether the subject, or a sentence beside d's, cancels it.

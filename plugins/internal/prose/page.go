@@ -86,7 +86,7 @@ func (t *thread) page(m layout.Message) *page {
 	}
 	subject := lang.Tokenize(nil, t.text, m.Subject.From, min(m.Subject.To, m.Subject.From+500))
 	p.language.Mark(subject)
-	p.sentences = append(make([]sentence, 0, 2*len(lines)+1), sentence{tokens: subject, mentions: p.mentions(subject), line: &layout.Line{}, paragraph: -1})
+	p.sentences = append(make([]sentence, 0, len(lines)+len(lines)/2+4), sentence{tokens: subject, mentions: p.mentions(subject), line: &layout.Line{}, paragraph: -1})
 	p.subject().study()
 	p.cut(lines)
 	p.calendar = when.Calendar{Today: when.Midnight(p.sent), DayFirst: p.dayFirst(t.reader.DateOrder)}

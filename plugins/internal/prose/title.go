@@ -97,9 +97,12 @@ func hardBreak(ts lang.Tokens, i int) bool {
 }
 
 func cells(ts lang.Tokens, from, to int) []cell {
-	var all []cell
+	all := make([]cell, 0, 4)
 	start, depth := from, 0
 	for i := from; i <= to; i++ {
+		if i < to && ts[i].Kind <= lang.Number && ts[i].Gap != lang.Wide && !ts[i].Is(lang.Dated) {
+			continue
+		}
 		t := ts[:to].At(i)
 		hard := hardBreak(ts, i)
 		mark := i == to || t.Is(lang.Dated) || t.Kind == lang.Link || t.Kind == lang.Symbol || t.Kind == lang.Punct && hard || t.OneOf(",;()[]<>!?*")
@@ -278,7 +281,11 @@ func (d *draft) nameSender() {
 
 // spell writes tokens as the mail has them, on one line.
 func (p *page) spell(ts lang.Tokens) string {
+	if len(ts) == 0 {
+		return ""
+	}
 	var b strings.Builder
+	b.Grow(min(max(ts[len(ts)-1].End-ts[0].Start, 0), 256))
 	for i, t := range ts {
 		if b.Len() > 200 {
 			break
@@ -296,18 +303,24 @@ func (p *page) spell(ts lang.Tokens) string {
 
 // title spells a name with a capital, and without shouting.
 func (p *page) title(ts lang.Tokens) string {
-	text := strings.ReplaceAll(p.spell(ts), `"`, "")
+	text := strings.TrimSpace(strings.ReplaceAll(p.spell(ts), `"`, ""))
+	if len(text) > 5 && !strings.ContainsFunc(text, unicode.IsLower) {
+		text = unshout(text)
+	}
+	if first, size := utf8.DecodeRuneInString(text); unicode.IsLower(first) {
+		return string(unicode.ToUpper(first)) + text[size:]
+	}
+	return text
+}
+
+// unshout leaves capitals only at the start of words, and in what may be initials.
+func unshout(text string) string {
 	words := strings.Fields(text)
-	shouted := len(text) > 5 && strings.ToUpper(text) == text
 	for i, word := range words {
-		first, size := utf8.DecodeRuneInString(word)
-		if shouted && (len(word) > 3 || strings.ContainsAny(word[size:], "AEIOUYFN") && word != "PTA" && word != "PTO") {
-			word = word[:size] + strings.ToLower(word[size:])
+		_, size := utf8.DecodeRuneInString(word)
+		if len(word) > 3 || strings.ContainsAny(word[size:], "AEIOUYFN") && word != "PTA" && word != "PTO" {
+			words[i] = word[:size] + strings.ToLower(word[size:])
 		}
-		if i == 0 {
-			word = string(unicode.ToUpper(first)) + word[size:]
-		}
-		words[i] = word
 	}
 	return strings.Join(words, " ")
 }

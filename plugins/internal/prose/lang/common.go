@@ -72,8 +72,8 @@ func common() Table {
 		Grammar: []Rule{
 			{"days", `
 				<day> <until>|<more>?
-				<head> <to> =thru <day>
-				<head> <heads>`},
+				<head> <upto>|<heads>`},
+			{"upto", `<to> =thru <day>`},
 			{"until", `
 				<to> =thru <day>
 				<to> =thru <tail> $ <year>?
@@ -113,10 +113,11 @@ func common() Table {
 				- ~-?
 				→`},
 			{"times", `
-				<clock> <zone>?
-				<clock>|<hour> <to> =thru <clock> <zone>?
-				<clock> <zone> <to> =thru <clock> <zone>?
-				<clock> <to> =thru <hour> $ <zone>?`},
+				<clock> <zone>? <closing>?
+				<hour> <to> =thru <clock> <zone>?`},
+			{"closing", `
+				<to> =thru <clock> <zone>?
+				<to> =thru <hour> $ <zone>?`},
 			{"clock", `HOUR ~: ~MINUTE <seconds>? MERIDIEM?`},
 			{"seconds", `~: ~SECOND`},
 			{"hour", `

@@ -31,7 +31,7 @@ type Line struct {
 func Lines(text string, m Message, finder func(lang.ID) *when.Finder) ([]Line, lang.ID) {
 	size := 0
 	for _, span := range m.Lines {
-		size += span.To - span.From
+		size += span.To - span.From - strings.Count(text[span.From:span.To], " ")
 	}
 	tokens := make(lang.Tokens, 0, size/4+16)
 	lines := make([]Line, 0, len(m.Lines))

@@ -160,6 +160,8 @@ type rule struct {
 type pattern struct {
 	items []item
 	opens set
+	// needs holds the terminals without which its first items cannot match.
+	needs uint64
 }
 
 type item struct {
@@ -195,7 +197,7 @@ func compile(l *lang.Language) *grammar {
 			for text := range strings.FieldsSeq(line) {
 				items = append(items, g.item(text))
 			}
-			target.patterns = append(target.patterns, pattern{items: items})
+			target.patterns = append(target.patterns, pattern{items: items, needs: required(items)})
 		}
 	}
 	for _, r := range g.rules {
@@ -216,6 +218,16 @@ func compile(l *lang.Language) *grammar {
 		g.opens.add(g.open(top.rule))
 	}
 	return g
+}
+
+// required returns the terminals that the first few items of a pattern insist on.
+func required(items []item) (needs uint64) {
+	for _, it := range items[:min(len(items), 4)] {
+		if len(it.choices) == 1 && !it.optional && !it.negate && it.choices[0].rule == nil && it.choices[0].word == "" {
+			needs |= 1 << it.choices[0].terminal
+		}
+	}
+	return needs
 }
 
 // fitting returns the terminals that a number of so many digits fits.

@@ -12,6 +12,8 @@ const (
 	stepsPerToken = 250
 	maxSteps      = 20000
 	maxTokens     = 48
+	// lookAhead is how many tokens can lie between a pattern's start and a terminal among its first items.
+	lookAhead = 12
 )
 
 type capture struct {
@@ -21,13 +23,20 @@ type capture struct {
 	padded bool
 }
 
+// A reading is what the grammar can make of one token.
+type reading struct {
+	set
+	// ahead holds the terminals of this token and of the next few.
+	ahead uint64
+}
+
 // A Finder finds the mentions of time in one language. It keeps its buffers
 // between calls, so it serves one goroutine.
 type Finder struct {
 	grammar *grammar
 	tokens  lang.Tokens
 	// readings holds what the grammar can make of each token.
-	readings []set
+	readings []reading
 
 	// The state of the search at one token.
 	kind     Kind
@@ -39,14 +48,24 @@ type Finder struct {
 }
 
 // NewFinder returns a Finder for a language.
-func NewFinder(id lang.ID) *Finder { return &Finder{grammar: grammars[id](), steps: maxSteps} }
+func NewFinder(id lang.ID) *Finder {
+	return &Finder{grammar: grammars[id](), steps: maxSteps, captures: make([]capture, 0, 16), frames: make([]frame, 0, 16)}
+}
 
 // Find returns the mentions in ts, which must have their cues. From left to
 // right, it takes the longest that the grammar allows.
 func (f *Finder) Find(ts lang.Tokens) []Mention {
-	f.tokens, f.readings = ts, slices.Grow(f.readings[:0], len(ts))
+	f.tokens, f.readings = ts, slices.Grow(f.readings[:0], len(ts))[:len(ts)]
 	for i := range ts {
-		f.readings = append(f.readings, f.read(&ts[i]))
+		f.readings[i].set = f.read(&ts[i])
+	}
+	for i := range ts {
+		f.readings[i].ahead = 0
+		if f.readings[i].set != (set{}) {
+			for _, r := range f.readings[i:min(i+lookAhead, len(ts))] {
+				f.readings[i].ahead |= r.terminals
+			}
+		}
 	}
 	var found []Mention
 	free := 0
@@ -193,15 +212,20 @@ type frame struct {
 
 // rule tries every way in which r, and then the sequel, can match at i.
 func (f *Finder) rule(r *rule, i int, then sequel) {
-	is := f.readings[i]
+	is := f.readings[i].set
 	if !r.opens.meets(is) {
 		return
 	}
 	for n := range r.patterns {
-		if p := &r.patterns[n]; p.opens.meets(is) {
+		if p := &r.patterns[n]; p.opens.meets(is) && f.supplies(p.needs, i) {
 			f.items(p.items, i, then)
 		}
 	}
+}
+
+// supplies reports whether the few tokens from i on include each of some terminals.
+func (f *Finder) supplies(terminals uint64, i int) bool {
+	return f.readings[i].ahead&terminals == terminals
 }
 
 func (f *Finder) items(items []item, i int, then sequel) {
@@ -249,11 +273,11 @@ func (f *Finder) items(items []item, i int, then sequel) {
 
 // admits reports whether an item may match at i.
 func (f *Finder) admits(it *item, i int) bool {
-	return i < min(len(f.tokens), f.best.From+maxTokens) && it.opens.meets(f.readings[i]) && (!it.joined || f.tokens[i].Gap == lang.Joined)
+	return i < min(len(f.tokens), f.best.From+maxTokens) && it.opens.meets(f.readings[i].set) && (!it.joined || f.tokens[i].Gap == lang.Joined)
 }
 
 func (f *Finder) choices(it *item, rest []item, i int, then sequel) {
-	t, is := &f.tokens[i], f.readings[i]
+	t, is := &f.tokens[i], f.readings[i].set
 	for _, c := range it.choices {
 		switch {
 		case c.rule != nil:
