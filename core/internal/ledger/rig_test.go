@@ -61,7 +61,7 @@ var (
 )
 
 // mail records a new mail. Events without a Stamp are newer than all before them.
-func (r *rig) mail(from sender, events ...sdk.Event) (outcomes []ledger.Outcome) {
+func (r *rig) mail(from sender, events ...sdk.Event) {
 	r.t.Helper()
 	r.mails++
 	mail := store.Mail{Trace: "t", Digest: fmt.Sprint(r.mails), Way: from.way, Sender: from.address, Received: now, Due: now}
@@ -76,11 +76,10 @@ func (r *rig) mail(from sender, events ...sdk.Event) (outcomes []ledger.Outcome)
 	}
 	r.must(r.Store.Update(r.t.Context(), func(tx store.Tx) (err error) {
 		if err = tx.Enqueue(&mail, nil); err == nil {
-			outcomes, err = r.Record(tx, mail, events, from.doubt)
+			_, err = r.Record(tx, mail, events, from.doubt)
 		}
 		return err
 	}))
-	return outcomes
 }
 
 func spell(e sdk.Event) string {
