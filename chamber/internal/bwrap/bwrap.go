@@ -72,6 +72,10 @@ func (b *Backend) spawn(m *machine.Machine, dir string) error {
 	cmd := exec.Command(b.program)
 	cmd.ExtraFiles = []*os.File{m.GuestEnd, filter}
 	return m.Spawn("bubblewrap", cmd, func() error {
+		// Killed between forking its child and releasing it, bubblewrap strands
+		// that child. --die-with-parent takes hold at the end of that stretch, and
+		// a guest that starts with no host finds its stream closed and ends.
+		cmd.SysProcAttr.Pdeathsig = 0
 		if os.Geteuid() == 0 {
 			cmd.SysProcAttr.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
 			if err := expose(dir); err == nil {
