@@ -1,6 +1,9 @@
 package prose
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
 )
@@ -33,7 +36,14 @@ func (d *draft) mayHeadDay() bool {
 	}
 	before := &d.page.sentences[d.at-1]
 	inList := d.at > 1 && before.has(when.Dates) && before.only() && !before.taken && before.paragraph == s.paragraph
-	return !inList && (s.only() || s.introduces() || !s.prose)
+	return !inList && (s.only() || s.introduces() || !s.prose || d.page.plural())
+}
+
+// plural reports whether the subject speaks of several events of a kind: "Your appointments".
+func (p *page) plural() bool {
+	return slices.ContainsFunc(p.subject().tokens, func(t lang.Token) bool {
+		return t.Is(lang.Occasion) && t.Is(lang.Generic) && strings.HasSuffix(t.Word, "s")
+	})
 }
 
 // headsBullets reports whether d is a bare date over a list that names no event.
@@ -47,14 +57,14 @@ func (d *draft) heads(items []*draft, end int) bool {
 	p, s, first := d.page, d.sentence(), items[0].sentence()
 	timed, bullets := 0, false
 	for _, item := range items {
-		if item.clock != nil && item.sentence().cues.Has(lang.Occasion) {
+		if item.clock != nil && (item.sentence().cues.Has(lang.Occasion) || p.plural()) {
 			timed++
 		}
 		bullets = bullets || item.sentence().line.Bullet
 	}
 	amongDays := p.sentences[d.at-1].taken || p.opensDay(end)
 	if !s.only() {
-		return timed >= 2 && s.introduces() || s.line.Heading && amongDays && (bullets || first.tokens[0].Is(lang.Dated))
+		return timed >= 2 && (s.introduces() || p.plural()) || s.line.Heading && amongDays && (bullets || first.tokens[0].Is(lang.Dated))
 	}
 	above := p.headingAbove(d.at)
 	switch {
@@ -82,7 +92,7 @@ func (p *page) itemsUnder(day *draft) (items []*draft, end int) {
 	for end = day.at + 1; end < len(p.sentences) && len(items) < 4*reach; end++ {
 		s := &p.sentences[end]
 		nextDay := s.first && s.has(when.Dates) && (s.explicit() || !s.prose && (!s.line.Bullet || s.tokens[0].Is(lang.Dated)))
-		nextTopic := s.line.Opens && !s.entry() && (s.first && end > day.at+1 || s.line.Heading && last != nil)
+		nextTopic := s.line.Opens && !s.entry() && (s.first && end > day.at+1 || s.line.Heading && (last != nil || p.underHeading(day.at)))
 		if nextDay || nextTopic || s.routine {
 			break
 		}

@@ -37,6 +37,8 @@ func (s *sentence) roleOf(m *when.Mention, travel bool) role {
 	switch lead := s.tokens[from:m.From].Cues(); {
 	case cues.Has(lang.Arrive) && travel, cues.Has(lang.End) && !m.Ranged:
 		return ends
+	case cues.Has(lang.Arrive) && m.Ranged && m.Span(0, false).End-m.Span(0, false).Start >= time.Hour:
+		return starts // a tradesman's window
 	case cues.Has(lang.Aside), !cues.Has(lang.Occasion) && lead.Has(lang.Aside), lead.Has(lang.Former | lang.Deadline), s.tokens.At(m.From - 1).Is(lang.Deny | lang.Latest):
 		return aside
 	}

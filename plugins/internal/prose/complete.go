@@ -17,7 +17,7 @@ func (d *draft) complete(before *draft, alone bool) {
 		return
 	}
 	d.listed = !s.prose || s.line.Bullet || s.first && d.words.From == s.value && hardBreak(s.tokens, d.words.To)
-	if d.place == "" && (d.from > 0 || d.to < len(s.tokens)) && (d.title.rank == unnamed || d.to < len(s.tokens) && glue(s.tokens.Between(d.words.To, d.to))) {
+	if d.place == "" && (d.from > 0 || d.to < len(s.tokens)) && (d.title.rank == unnamed || d.to < len(s.tokens) && glue(s.tokens.Between(d.words.To, d.to)) && !s.tokens[d.to:].Has(lang.Occasion)) {
 		d.place = p.placeIn(s, 0, len(s.tokens), d.title.text)
 	}
 	d.lookBelow(alone)
@@ -32,14 +32,17 @@ func (d *draft) complete(before *draft, alone bool) {
 	if d.place == "" {
 		d.place = p.destination(s.tokens.Between(d.from, d.to))
 	}
-	if d.cues.Has(lang.Depart) && (d.title.rank < named || d.title.borrowed) {
-		d.route()
+	if d.cues.Has(lang.Depart) && !s.prose {
+		d.nameJourney()
 	}
 	if d.former != nil {
 		d.title = better(d.title, d.former.title)
 		if d.clock == nil {
 			d.clock, d.end = d.former.clock, d.former.end
 		}
+	}
+	if alone {
+		d.preferEcho()
 	}
 	if d.title.rank < named && (alone || d.title.rank < guessed || d.cues.Has(lang.Depart)) {
 		d.title = better(d.title, p.subjectTitle(d.title.rank == unnamed || alone))
@@ -75,20 +78,6 @@ func (d *draft) elaborate(alone bool) {
 	}
 	if full := p.subjectTitle(false); alone && fits(full) {
 		d.title.text = full.text
-	}
-}
-
-// route names a journey after the From and To fields above its date.
-func (d *draft) route() {
-	p := d.page
-	for at := d.at - 1; at > max(d.at-reach/2, 1); at-- {
-		from, to := p.sentences[at-1].tokens, p.sentences[at].tokens
-		if from[0].Is(lang.LabelFrom) && to[0].Is(lang.LabelTo) && hardBreak(from, 1) && hardBreak(to, 1) {
-			origin := p.place(trim(from[1:]))
-			d.title = name{text: origin + " – " + p.place(trim(to[1:])), rank: labelled}
-			d.place = cmp.Or(d.place, origin)
-			return
-		}
 	}
 }
 
@@ -147,7 +136,8 @@ func (d *draft) lookBelow(alone bool) {
 	for at := d.at + 1; at < min(len(p.sentences), d.at+reach); at++ {
 		s := &p.sentences[at]
 		apart := s.paragraph != own.paragraph
-		wantsClock := !own.prose && (d.clock == nil || d.cues.Has(lang.Depart)) && s.tokens[0].Is(lang.Dated)
+		arrives := d.cues.Has(lang.Depart) && s.tokens[0].Is(lang.Arrive)
+		wantsClock := !own.prose && ((d.clock == nil || d.cues.Has(lang.Depart)) && s.tokens[0].Is(lang.Dated) || arrives || s == d.departure())
 		detail := s.label != 0 || !s.prose && !s.line.Heading && (s.only() || at == d.at+1 && isPlace(s.tokens) || wantsClock)
 		switch {
 		case s.has(when.Dates) && (s.first || !s.cues.Has(lang.Deadline|lang.Condition)), s.taken, apart && !detail, own.columns != nil && s.first:
@@ -225,7 +215,7 @@ func (d *draft) lookAbove(alone bool) {
 	}
 	if above := p.headingAbove(d.at); above != nil {
 		heading := p.headingTitle(above)
-		if above.line.Heading || above.paragraph == own.paragraph {
+		if heading.rank > unnamed && (above.line.Heading || above.paragraph == own.paragraph) {
 			heading.rank = named
 			heading.loose = own.prose && !heading.cues.Has(lang.Occasion) && !titleCase(above.tokens)
 		}
@@ -248,7 +238,7 @@ func (d *draft) clockAnywhere() {
 			continue
 		}
 		field := !s.prose && (s.only() || s.cues.Has(lang.Venue) || s.paragraph-d.sentence().paragraph <= 2 && !d.bare)
-		if field || s.cues.Has(lang.Occasion|lang.Begin|lang.Announce) {
+		if field || s.cues.Has(lang.Occasion|lang.Begin|lang.Announce) || s.cues.Has(lang.Arrive) && s.find(when.Times).Ranged {
 			if d.borrow(s); d.clock != nil && !d.cues.Has(lang.Aside) {
 				return
 			}
@@ -281,6 +271,9 @@ func (d *draft) completeAlone() {
 			return
 		}
 		place := p.placeIn(s, 0, len(s.tokens), d.title.text)
+		if place == "" && s.prose {
+			place = p.place(addressIn(s.tokens))
+		}
 		above := &p.sentences[at-1]
 		firm := above.paragraph == s.paragraph && above.first && !above.prose && len(above.mentions) == 0 && above.label == 0
 		if place != "" && d.place == "" && !s.prose && isAddress(s.tokens) && firm {
@@ -288,7 +281,8 @@ func (d *draft) completeAlone() {
 		}
 		address := isAddress(s.tokens) && (d.place == "" || s.paragraph <= d.sentence().paragraph+1)
 		told := d.place == "" && s.cues.Has(lang.Announce|lang.Occasion) && !s.has(when.Dates)
-		if place != "" && (address || told) {
+		next := d.place == "" && !s.prose && s.line.Opens && at <= d.at+2 && isPlace(s.tokens)
+		if place != "" && (address || told || next) {
 			d.place = strings.TrimPrefix(d.place+", "+place, ", ")
 		}
 	}

@@ -21,7 +21,7 @@ const guessedTitle = "The mail does not plainly name the event, so the title is 
 
 func (d *draft) doubtOfTitle() string {
 	switch {
-	case d.title.paraphrased && d.title.rank < named:
+	case d.title.paraphrased && d.title.rank < named, d.title.rank == fallback:
 		return guessedTitle
 	case d.title.rank == unnamed:
 		return "The mail does not say what happens at this time."
@@ -42,6 +42,8 @@ func (d *draft) doubtOfTime(c company) string {
 		return "The day and the time come from different sentences, and may not belong together."
 	case d.cues.Has(lang.Aside) && !d.title.cues.Has(lang.Aside) && !d.clock.Ranged:
 		return "The mail gives a time to arrive or to leave, but none for the start."
+	case d != c.first && d.cues.Has(lang.Depart) && d.clock.Zone == "" && d.flies():
+		return "A flight's times are those of its airport, which may be in another time zone."
 	case d.ending():
 		return "The mail says that something ends at this time."
 	}
@@ -58,6 +60,8 @@ func (d *draft) doubtOfDay(c company) string {
 		return "The mail gives only a weekday and a time, which may be regular hours."
 	case d.clock == nil && d.last.Sub(d.date.Time) > 21*oneDay && !d.title.cues.Has(lang.Occasion):
 		return "These dates span weeks, so they may be those of a season rather than an event."
+	case !d.bare && d.words != nil && d.series == nil && d.last.IsZero() && d.date.Equal(d.page.calendar.Today) && !d.words.Days[0].Relative && !announced && !d.selfNamed():
+		return "This is the day on which the mail was sent, so it may only be the mail's own date."
 	case yearless && d.date.Sub(d.page.calendar.Today) > 270*oneDay && c.size < 5:
 		return "The mail gives no year, and may mean a day that has passed."
 	}
@@ -124,7 +128,7 @@ func (d *draft) timeNearby(alone bool) bool {
 		return slices.ContainsFunc(p.sentences, unclaimed)
 	}
 	for _, s := range p.sentences[d.at+1 : min(d.at+reach, len(p.sentences))] {
-		if !own.prose || s.paragraph != own.paragraph || s.has(when.Dates) {
+		if s.has(when.Dates) || s.taken || own.prose && s.paragraph != own.paragraph || !own.prose && (s.prose || s.line.Heading || s.paragraph > own.paragraph+1) {
 			break
 		}
 		if unclaimed(s) {

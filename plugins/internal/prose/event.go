@@ -16,7 +16,7 @@ import (
 // span works out the hours of a draft that has a clock.
 func (d *draft) span() when.Span {
 	part := d.part
-	for _, cues := range []lang.Cue{d.cues, d.sentence().cues, d.title.cues} {
+	for _, cues := range []lang.Cue{d.cues, d.sentence().tokens.Between(d.from, d.to).Cues(), d.title.cues} {
 		switch {
 		case part != 0:
 		case cues.Has(lang.Morning) && d.clock.Start.Hour > 5:

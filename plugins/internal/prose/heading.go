@@ -15,7 +15,10 @@ func (p *page) headingAbove(at int) *sentence {
 	for i := at - 1; i >= max(1, at-reach/2); i-- {
 		s := &p.sentences[i]
 		gap := own.paragraph - s.paragraph
-		if s.has(when.Dates) || s.taken || gap > 2 || gap > 1 && best != nil {
+		if s.has(when.Dates) && s.tokens[0].Is(lang.Clerical) && !s.prose {
+			continue
+		}
+		if s.has(when.Dates) || s.taken || gap > 2 || gap > 1 && best != nil && (!s.line.Heading || best.line.Heading || best.paragraph == own.paragraph) {
 			break
 		}
 		if s.line == own.line && s.leadsIn() && p.telling(s.tokens) {
@@ -62,7 +65,10 @@ func (p *page) closesCard(at int) bool {
 func (p *page) headingTitle(s *sentence) name {
 	title := p.cellTitle(s, 0, len(s.tokens))
 	whole := trim(s.tokens)
-	marked := s.leadsIn() || s.overDates || s.line.Heading && s.line.Opens && s.paragraph > 1 && s.tokens[0].Case != lang.Upper && !isAddress(whole)
+	if bar := slices.IndexFunc(whole, func(t lang.Token) bool { return t.Word == "|" }); bar > 0 && p.telling(whole[:bar]) {
+		whole = whole[:bar]
+	}
+	marked := s.leadsIn() || s.overDates || s.overCard || s.line.Heading && s.line.Opens && s.paragraph > 1 && s.tokens[0].Case != lang.Upper && !isAddress(whole)
 	if marked && (title.rank == unnamed || s.leadsIn()) && len(s.mentions) == 0 && whole.Words() <= maxTitleWords && p.telling(whole) {
 		return name{text: p.title(whole), cues: whole.Cues(), rank: p.rankOf(whole)}
 	}
@@ -71,7 +77,7 @@ func (p *page) headingTitle(s *sentence) name {
 
 // leadsIn reports whether s is a heading that shares its line with what it heads: "FISH FRY. Join us on…"
 func (s *sentence) leadsIn() bool {
-	if !s.first || s.whole() || len(s.mentions) > 0 || s.tokens.Words() > 6 || s.asks() || s.cues.Has(lang.Greeting|lang.Agree|lang.Past) {
+	if !s.first || s.whole() || s.label != 0 || len(s.mentions) > 0 || s.tokens.Words() > 6 || s.asks() || s.cues.Has(lang.Greeting|lang.Agree|lang.Past) {
 		return false
 	}
 	shouted := !slices.ContainsFunc(s.tokens, func(t lang.Token) bool { return t.Kind == lang.Word && t.Case != lang.Upper })
@@ -114,4 +120,16 @@ func (p *page) headsDate(at int) bool {
 // overhangs reports whether s opens a paragraph whose next line is set in under it.
 func (s *sentence) overhangs(next *sentence) bool {
 	return s.line.Opens && !s.line.Bullet && (next.line.Indent > s.line.Indent && s.line.Indent == 0 || next.line.Bullet) && !isAddress(s.tokens)
+}
+
+// placed reports whether the at'th sentence, or a field right under it, names a place.
+func (p *page) placed(at int) bool {
+	s := &p.sentences[at]
+	return s.cues.Has(lang.Venue) || at+1 < len(p.sentences) && p.sentences[at+1].label == lang.LabelWhere
+}
+
+// underHeading reports whether a plain line comes right after a marked heading with no date.
+func (p *page) underHeading(at int) bool {
+	above := &p.sentences[at-1]
+	return !p.sentences[at].line.Heading && above.line.Heading && !above.has(when.Dates)
 }

@@ -13,7 +13,7 @@ func joinEnds(drafts []*draft) {
 	for i := 1; i < len(drafts); i++ {
 		a, b := drafts[i-1], drafts[i]
 		open := !a.dropped && a.words != nil && a.last.IsZero() && a.series == nil
-		if gap := b.date.Sub(a.date.Time); !open || b.words == nil || b.at-a.at > 4 || gap < 0 || gap > 60*oneDay {
+		if gap := b.date.Sub(a.date.Time); !open || b.words == nil || b.departure() != nil || b.at-a.at > 4 || gap < 0 || gap > 60*oneDay {
 			continue
 		}
 		first, second := a.sentence(), b.sentence()
@@ -26,7 +26,7 @@ func joinEnds(drafts []*draft) {
 		case opening.Has(lang.Depart) && closing.Has(lang.Arrive) && b.date.Sub(a.date.Time) <= 2*oneDay:
 		case opening.Has(lang.Arrive) && closing.Has(lang.Depart) && a.date.Before(b.date.Time) && !a.cues.Has(lang.Depart):
 		case first.tokens[0].Is(lang.LabelFrom) && second.tokens[0].Is(lang.LabelTo) && b.at == a.at+1:
-		case opening.Has(lang.Begin|lang.Depart) && closing.Has(lang.End) && (a.at == b.at || !second.prose && b.words.From > 0):
+		case opening.Has(lang.Begin|lang.Depart) && closing.Has(lang.End) && (a.at == b.at || !second.prose && b.words.From > 0 && !a.cues.Has(lang.Past)):
 		case a.at == b.at && !a.cues.Has(lang.Move) && len(between) <= 3 && glue(between) && (between.Has(lang.Until) || between.At(0).Word == "-" || between.At(0).Word == "to"):
 		case closing.Has(lang.End) && !closing.Has(lang.Until) && b.continues(a): // "Pick up Sunday at 10."
 			if a.clock == nil {
@@ -39,8 +39,11 @@ func joinEnds(drafts []*draft) {
 			continue
 		}
 		b.dropped = true
-		if a.last = b.date.Time; a.clock != nil && b.clock != a.clock {
+		if a.last = b.date.Time; b.clock != a.clock {
 			a.end = b.clock
+		}
+		if a.at == b.at {
+			a.to = b.to
 		}
 		a.cite(second)
 	}

@@ -13,6 +13,7 @@ type company struct {
 	// size counts the drafts of the message, and timed says that one has a time of day.
 	size  int
 	timed bool
+	first *draft
 }
 
 // judge decides whether a completed draft is an event, and how sure that is.
@@ -38,7 +39,7 @@ func (d *draft) selfNamed() bool { return d.title.rank >= named && !d.title.borr
 // credible reports whether there is enough to make an event of d.
 func (d *draft) credible(c company) bool {
 	p, s := d.page, d.sentence()
-	selling := p.advert() && s.label != lang.LabelWhen && (d.clock == nil || !d.selfNamed() || s.cues.Has(lang.End|lang.Sale))
+	selling := p.advert() && s.label != lang.LabelWhen && (d.clock == nil || !d.selfNamed() || s.cues.Has(lang.End) || s.cues.Has(lang.Sale) && !d.title.cues.Has(lang.Sale))
 	switch {
 	case d.series != nil:
 		return d.title.rank > fallback || d.clock != nil
@@ -46,7 +47,7 @@ func (d *draft) credible(c company) bool {
 		return false
 	case d.clock != nil:
 		return d.credibleTimed()
-	case d.bare && s.asks(), d.words != nil && d.words.Holiday && !d.selfNamed():
+	case d.bare && s.asks(), d.bare && d.words != nil && d.words.Ranged && d.title.rank < named, d.words != nil && d.words.Holiday && !d.selfNamed():
 		return false
 	case d.cancelled || d.former != nil:
 		return d.title.rank >= named || d.title.rank == bland || d.title.rank == guessed && (d.former != nil || d.cues.Has(lang.Cancel))
@@ -65,7 +66,7 @@ func (d *draft) dateline() bool {
 	if d.words == nil || d.bare || !d.date.Equal(d.page.calendar.Today) || !d.last.IsZero() || d.cancelled || d.sentence().has(when.Times) {
 		return false
 	}
-	return d.words.Days[0].Year != 0 && d.clock == nil && !d.cues.Has(lang.Announce)
+	return d.words.Days[0].Year != 0 && d.clock == nil && (!d.cues.Has(lang.Announce) || !d.sentence().prose)
 }
 
 // inPassing reports whether a sentence about no event merely mentions today or a weekday.
@@ -101,6 +102,9 @@ func (d *draft) credibleTimed() bool {
 func (d *draft) credibleListed(c company) bool {
 	p := d.page
 	business := p.subject().cues.Has(paperwork)
+	if c.timed && p.subject().cues.Has(lang.Presents) && !d.title.cues.Has(lang.Occasion) && d.sentence().label == 0 {
+		return false // what else a seller of tickets has on
+	}
 	if d.bare && !d.title.cues.Has(lang.Occasion) && !strings.Contains(d.title.text, " ") {
 		return false // "Wednesday: rest"
 	}
@@ -166,11 +170,11 @@ func (d *draft) alternative() bool {
 		return true
 	}
 	return slices.ContainsFunc(s.mentions, func(m when.Mention) bool {
-		return m.Kind == when.Dates && m.From > d.to && s.tokens[m.From-1].Is(lang.Or) && glue(undated(s.tokens[d.to:m.From]))
+		return m.Kind == when.Dates && m.From > d.to && s.tokens[m.From-1].Is(lang.Or) && glue(withoutDates(s.tokens[d.to:m.From]))
 	})
 }
 
-func undated(ts lang.Tokens) lang.Tokens {
+func withoutDates(ts lang.Tokens) lang.Tokens {
 	return slices.DeleteFunc(slices.Clone(ts), func(t lang.Token) bool { return t.Is(lang.Dated) })
 }
 

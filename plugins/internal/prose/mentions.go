@@ -16,7 +16,7 @@ func (p *page) mentions(ts lang.Tokens) []when.Mention {
 	}
 	kept := make([]when.Mention, 0, len(all))
 	for i, m := range all {
-		if m.Weak && !supported(ts, all, i) {
+		if m.Weak && (!supported(ts, all, i) || p.countsOnFromNothing(m, kept)) {
 			continue
 		}
 		if m.Kind == when.Dates && m.Days[0].Bare() && (ts.At(m.From-1).Is(lang.Greeting) || partOfName(ts, all, i)) {
@@ -39,6 +39,11 @@ func (p *page) mentions(ts lang.Tokens) []when.Mention {
 	return kept
 }
 
+// countsOnFromNothing reports whether m is "the same day" or the like, with no day named before it.
+func (p *page) countsOnFromNothing(m when.Mention, before []when.Mention) bool {
+	return m.Kind == when.Dates && m.Days[0].Onward && !p.dated && !slices.ContainsFunc(before, func(m when.Mention) bool { return m.Kind == when.Dates })
+}
+
 // byNumber reports whether m gives a day of a month, beside which a holiday's name is only a name.
 func byNumber(m when.Mention) bool { return m.Kind == when.Dates && !m.Holiday && m.Days[0].Day != 0 }
 
@@ -49,10 +54,14 @@ func measures(ts lang.Tokens, m when.Mention) bool {
 	return unit && ts.At(m.From-1).Word == "a" && m.Start.Meridiem == 0 && m.Start.Minute%5 != 0
 }
 
-// partOfName reports whether a weekday ends a name, such as Ash Wednesday, whose date stands beside it.
+// partOfName reports whether a weekday begins a name, such as Friday Harbor, or
+// ends one, such as Ash Wednesday, whose date stands beside it.
 func partOfName(ts lang.Tokens, all []when.Mention, i int) bool {
 	m := all[i]
-	before := ts.At(m.From - 1)
+	before, after := ts.At(m.From-1), ts.At(m.To)
+	if m.To == m.From+1 && after.Gap == lang.Space && after.Case == lang.Capital && !after.Is(lang.Occasion|lang.Function) && (m.Weak || after.Is(lang.Venue|lang.Street) && m.From > 0) {
+		return !slices.ContainsFunc(all, func(other when.Mention) bool { return other.From == m.To })
+	}
 	if m.To > m.From+1 || before.Case == lang.Lower || before.Is(lang.Function|lang.Dated|lang.Occasion|lang.Label|lang.Deadline|lang.Begin) || ts[m.From].Gap != lang.Space {
 		return false
 	}
@@ -93,6 +102,8 @@ func supported(ts lang.Tokens, all []when.Mention, i int) bool {
 		return true
 	case ts[m.From].Is(lang.Routine):
 		return false // 24/7
+	case m.Days[0].Swappable && i > 0 && all[i-1].Weak && all[i-1].Kind == when.Dates && beside(when.Dates) && ts.At(all[0].From-1).Is(lang.Numbered):
+		return false // "sizes 8/10 and 12/14"
 	case m.Days[0].Swappable:
 		if fraction := m.Days[0]; m.From > 0 && (before.Kind == lang.Number || before.Is(lang.Numbered)) || after.Word == "of" ||
 			fraction.Month < fraction.Day && fraction.Day <= 4 && after.Kind == lang.Word && after.Case == lang.Lower && !after.Is(lang.Function) {

@@ -15,11 +15,19 @@ func merge(drafts []*draft) []*draft {
 	for _, d := range drafts {
 		if i := slices.IndexFunc(kept, d.same); i >= 0 {
 			kept[i].absorb(d)
+		} else if n := len(kept) - 1; n >= 0 && d.prolongs(kept[n]) {
+			kept[n].last = d.date.Time
 		} else {
 			kept = append(kept, d)
 		}
 	}
 	return kept
+}
+
+// prolongs reports whether d is the next whole day of a break given as "18 and 19 February".
+func (d *draft) prolongs(other *draft) bool {
+	wholeDays := d.clock == nil && other.clock == nil && d.title.cues.Has(lang.Occasion) && !d.proposed
+	return wholeDays && d.words != nil && d.words == other.words && d.date.Sub(cmp.Or(other.last, other.date.Time)) == oneDay
 }
 
 func (d *draft) same(other *draft) bool {
@@ -30,7 +38,7 @@ func (d *draft) same(other *draft) bool {
 	vague := func(d *draft) bool {
 		return d.title.rank < named && !d.listed || d.title.borrowed && (d.bare || !d.listed)
 	}
-	alike := similar(d.title.text, other.title.text) || vague(d) || vague(other)
+	alike := similar(d.title.text, other.title.text) || vague(d) || vague(other) || d.headedBy(other.title)
 	if d.clock == nil || other.clock == nil {
 		return alike
 	}
@@ -38,6 +46,12 @@ func (d *draft) same(other *draft) bool {
 		return alike || !d.listed || !other.listed || d.title.borrowed || other.title.borrowed
 	}
 	return alike && (d.cues.Has(lang.Aside) || other.cues.Has(lang.Aside) || d.clock.Zone != other.clock.Zone)
+}
+
+// headedBy reports whether title stands over the prose that d is in.
+func (d *draft) headedBy(title name) bool {
+	above := d.page.headingAbove(d.at)
+	return d.sentence().prose && above != nil && above.paragraph == d.sentence().paragraph && similar(title.text, d.page.spell(above.tokens))
 }
 
 // absorb adds to d what other knows better.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
 )
 
 // paperwork is what gives a date that is no event's.
@@ -47,12 +48,13 @@ func (d *draft) stamped() bool {
 		}
 	}
 	toTheSecond := colons == 2 && !d.clock.Ranged && d.sentence().label == 0 && !d.cues.Has(lang.Announce)
-	return toTheSecond || d.date.Equal(d.page.calendar.Today) && !d.bare && d.cues.Has(lang.Past) && !d.cues.Has(lang.Future) && d.words.Days[0].Year != 0
+	done := d.cues.Has(lang.Past) && !d.cues.Has(lang.Future) || d.clock.Start.Minute%5 != 0 && !d.cues.Has(lang.Depart)
+	return toTheSecond || done && d.date.Equal(d.page.calendar.Today) && !d.bare && d.words.Days[0].Year != 0
 }
 
 // recalled reports whether a day that could be either way is told in the past tense.
 func (d *draft) recalled() bool {
-	past := d.sentence().prose && d.cues.Has(lang.Past) && !d.cues.Has(lang.Future|lang.Announce|lang.Cancel|lang.Propose|lang.Move)
+	past := (d.sentence().prose || d.bare && d.lead.Has(lang.Past)) && d.cues.Has(lang.Past) && !d.cues.Has(lang.Future|lang.Announce|lang.Cancel|lang.Propose|lang.Move)
 	ahead := d.date.Sub(d.page.calendar.Today)
 	if d.bare && strings.HasSuffix(d.sentence().tokens[d.words.To-1].Word, "'s") && d.sentence().tokens.At(d.words.From-1).Is(lang.At) {
 		past = !d.cues.Has(lang.Future | lang.Announce) // "at Friday's meet"
@@ -66,15 +68,19 @@ func (d *draft) habitual() bool {
 	if !d.bare {
 		return s.routine && d.title.rank < named
 	}
-	terse := d.clock != nil && d.clock.Weak && !s.prose && s.label == 0 && !s.cues.Has(lang.Occasion)                                                           // "Tue & Thu 10-2"
-	attribute := s.tokens.At(d.words.From-1).Is(lang.Article) && !d.page.language.Clock24 && d.clock == nil && !d.cues.Has(lang.Cancel|lang.Move|lang.Announce) // "our Tuesday dinner"
+	before := s.tokens.At(d.words.From - 1)
+	// "Tue & Thu 10-2"
+	terse := d.clock != nil && d.clock.Weak && !s.prose && s.label == 0 && !s.cues.Has(lang.Occasion)
+	// "our Tuesday dinner", "on a Saturday"
+	attribute := before.Is(lang.Article) && !d.page.language.Clock24 && (d.clock == nil || before.Word == "a") && !d.cues.Has(lang.Cancel|lang.Move|lang.Announce)
 	return s.routine || d.cues.Has(lang.Routine) || terse || attribute
 }
 
 // hypothetical reports whether d is a rain date, or otherwise hangs on an "if".
 func (d *draft) hypothetical() bool {
 	s := d.sentence()
-	if !s.tokens[:d.words.From].Has(lang.Condition) {
+	comeTrue := d.lead.Has(lang.Condition) && d.cues.Has(lang.Future) && d.page.subject().cues.Has(lang.Move|lang.Cancel)
+	if comeTrue || !s.tokens[:d.words.From].Has(lang.Condition) {
 		return false
 	}
 	firm := d.clock != nil && d.title.rank >= named && !d.lead.Has(lang.Condition)
@@ -111,10 +117,10 @@ func (d *draft) paperwork() bool {
 			return true
 		}
 	}
-	window := d.clock != nil && d.clock.Ranged
+	window := d.hasWindow()
 	for i := from - 1; i >= d.from; i-- {
 		switch t := ts[i]; {
-		case t.Is(lang.Parcel|lang.Sale) && window:
+		case t.Is(lang.Parcel|lang.Sale) && window && !d.cues.Has(lang.Past):
 			return false
 		case t.Is(paperwork):
 			return true
@@ -132,6 +138,17 @@ func (d *draft) paperwork() bool {
 		}
 	}
 	return false
+}
+
+// hasWindow reports whether d's sentence, or the next, gives hours between which to be at home.
+func (d *draft) hasWindow() bool {
+	clock := d.clock
+	if p := d.page; clock == nil && d.at+1 < len(p.sentences) {
+		if next := &p.sentences[d.at+1]; !next.has(when.Dates) && !next.routine {
+			clock = next.find(when.Times)
+		}
+	}
+	return clock != nil && clock.Ranged
 }
 
 // advert reports whether the message is out to sell something.

@@ -244,9 +244,9 @@ func (p *page) finish(drafts []*draft) []*draft {
 		}
 		d.complete(before, !slices.ContainsFunc(dated, func(other *draft) bool { return !other.date.Equal(d.date.Time) }))
 	}
-	among := company{len(drafts), slices.ContainsFunc(drafts, func(d *draft) bool { return d.clock != nil })}
+	timed := slices.ContainsFunc(drafts, func(d *draft) bool { return d.clock != nil })
 	for _, d := range drafts {
-		d.judge(among)
+		d.judge(company{len(drafts), timed, drafts[0]})
 	}
 	sweep()
 	drafts = merge(drafts)

@@ -17,7 +17,7 @@ func (p *page) phraseEnd(ts lang.Tokens, i int) int {
 		switch {
 		case t.Is(lang.Dated), n > i && t.Gap == lang.Wide:
 			return end
-		case t.Kind == lang.Number, t.Kind == lang.Word && (!t.Is(lang.Function) || t.Is(lang.Occasion) || proper):
+		case t.Kind == lang.Number, t.Kind == lang.Word && (!t.Is(lang.Function) || t.Gap == lang.Joined && before.Kind == lang.Number || t.Is(lang.Occasion) || proper):
 			end = n + 1
 		case n == i:
 			return end
@@ -43,6 +43,9 @@ func (p *page) phraseTitle(s *sentence, from, to, anchor int) name {
 			continue
 		}
 		score := p.score(ts, i, end, anchor)
+		if datesOwn(ts, i, end, anchor) && p.telling(ts[i:end]) {
+			score = max(score, 5)
+		}
 		if i > anchor && best.rank == named && !best.loose && !best.referring && !ts[i:end].Has(lang.Verb) && ts.At(i-1).Word == "of" {
 			score -= 3 // "closed on May 31 in observance of Memorial Day"
 		}
@@ -52,7 +55,7 @@ func (p *page) phraseTitle(s *sentence, from, to, anchor int) name {
 			if rank := p.rankOf(whole); rank > unnamed {
 				doer := p.doer(ts, i, end)
 				text := p.title(slices.Concat(doer, whole))
-				if rank == guessed && (score >= 6 || presented(ts, i, end) || ts.At(i-1).Is(lang.Announce) && score >= 4 || score >= 5 && subject) {
+				if rank == guessed && (score >= 6 || datesOwn(ts, i, end, anchor) || presented(ts, i, end) || ts.At(i-1).Is(lang.Announce) && score >= 4 || score >= 5 && subject) {
 					rank = named
 				}
 				if rank == named && !p.telling(core) && whole.Words() <= 3 && whole[len(whole)-1].Case != lang.Lower && !whole.Has(lang.Person) {
@@ -69,6 +72,16 @@ func (p *page) phraseTitle(s *sentence, from, to, anchor int) name {
 		i = end - 1
 	}
 	return best
+}
+
+// datesOwn reports whether grammar alone makes ts[from:to] the event of the date
+// at anchor: "tonight's investiture", "the Harvest Moot on Friday".
+func datesOwn(ts lang.Tokens, from, to, anchor int) bool {
+	before, phrase := ts.At(from-1), ts[from:to]
+	if before.Is(lang.Dated) {
+		return from == anchor+1 && strings.HasSuffix(before.Word, "'s")
+	}
+	return before.Word == "the" && !ts.At(from-2).Is(lang.At|lang.Prep|lang.Joins) && ts.At(to).Word == "on" && anchor == to+1 && len(phrase) > 1 && titleCase(phrase) && !isPlace(phrase)
 }
 
 // doer returns the "library" of "the library will be closed", where the word for the event stands alone after a verb.
@@ -95,6 +108,11 @@ func (p *page) complement(ts lang.Tokens, start, end int) int {
 			from++
 		}
 		// "our webinar, Screens Without Screaming,"
+		if n := slices.IndexFunc(ts.Between(from, from+maxTitleWords), func(t lang.Token) bool { return t.OneOf(`,"`) }); n > 2 {
+			if work := ts[from : from+n]; work[0].Case != lang.Lower && headline(work) && !work.Has(lang.Dated|lang.Person) && (!isPlace(work) || work.Has(lang.Joins)) {
+				return from + n
+			}
+		}
 		if to := p.phraseEnd(ts, from); to > from+1 && ts[from].Case != lang.Lower && ts[to-1].Case != lang.Lower && !isPlace(ts[from:to]) && !ts[from:to].Has(lang.Person) {
 			return to
 		}
@@ -104,7 +122,7 @@ func (p *page) complement(ts lang.Tokens, start, end int) int {
 	}
 	for range 2 {
 		next := end + 1
-		if !ts.At(end).Is(lang.Joins) && (!ts.At(end).Is(lang.At) || p.telling(ts[start:end])) {
+		if !ts.At(end).Is(lang.Joins) && (!ts.At(end).Is(lang.At) && ts.At(end).Word != "from" || p.telling(ts[start:end])) {
 			break
 		}
 		if ts.At(next).Word == "." {

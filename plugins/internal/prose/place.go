@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,21 @@ func isAddress(ts lang.Tokens) bool {
 		}
 	}
 	return false
+}
+
+// addressIn returns the first house number and street in a sentence.
+func addressIn(ts lang.Tokens) lang.Tokens {
+	for from, t := range ts {
+		if t.Kind != lang.Number || t.Is(lang.Dated) {
+			continue
+		}
+		for to := from + 1; to <= from+4 && ts.At(to).Case != lang.Lower; to++ {
+			if to > from+1 && ts[to].Is(lang.Street) {
+				return ts[from : to+1]
+			}
+		}
+	}
+	return nil
 }
 
 // endsInState reports whether ts ends as "Royale, Boston, MA" does.
@@ -59,7 +75,7 @@ func isPlace(ts lang.Tokens) bool {
 
 func leadsToPlace(ts lang.Tokens, i int) bool {
 	t := &ts[i]
-	return t.Is(lang.At) || t.Word == "on" || t.Word == "by" || t.Word == "from" && ts.At(i-1).Is(lang.Depart)
+	return t.Is(lang.At) || t.Word == "on" || t.Word == "by" || t.Word == "from" && ts.At(i-1).Is(lang.Depart|lang.Begin)
 }
 
 // placeAfter returns the place that the preposition at i leads to, if it does.
@@ -83,11 +99,12 @@ func (p *page) placeAfter(ts lang.Tokens, i int) lang.Tokens {
 	eventNamed := ts.Between(i-2, i).Has(lang.Dated) && ts[:i].Has(lang.Occasion)
 	switch {
 	case atName && eventNamed && len(core) > 1 && !article: // "at Otterden Rugby Club"
+	case atName && ts.At(to).Word == "," && isAddress(ts.Between(to, to+6)):
 	case head.Is(lang.Occasion) && !head.Is(lang.Venue|lang.Street):
 		return nil
 	case core.Has(lang.Venue), core.Has(lang.Street) && (proper || p.language.Clock24):
 	case atName && (ts[i].Word != "in" || len(core) > 1 || afterDate):
-	case afterDate && (article || p.language.Compounds) && !core.Has(lang.Generic|lang.Measure):
+	case (afterDate || ts.At(i-1).Word == "meet") && (article || p.language.Compounds) && !core.Has(lang.Generic|lang.Measure):
 	default:
 		return nil
 	}
@@ -152,10 +169,18 @@ func (p *page) placeIn(s *sentence, from, to int, title string) string {
 	case plainLine && isPlace(ts) && !similar(title, p.spell(ts)) && !ts[0].Is(lang.Function|lang.Depart):
 		return p.place(ts)
 	}
-	if found := p.placeByPreposition(ts, from); found != nil && s.columns == nil {
-		return p.place(found)
+	found := p.placeByPreposition(ts, from)
+	if found == nil || s.columns != nil {
+		return p.placeByCell(s, from, to, title)
 	}
-	return p.placeByCell(s, from, to, title)
+	place := p.place(found)
+	if !s.prose && strings.Contains(title, place) {
+		return cmp.Or(p.placeByCell(s, from, to, title), place) // "Giants @ Cubs   Mitchell Park"
+	}
+	if address := addressIn(ts[from:]); address != nil && found[0].Case == lang.Lower && !isAddress(found) {
+		return place + ", " + p.place(address) // "at our place on Saturday, 218 Hickory Ln"
+	}
+	return place
 }
 
 // placeByPreposition returns the first place after an "at" or an "in", unless that is vague and a known one follows.

@@ -21,8 +21,8 @@ func (p *page) answer(own, earlier []*draft, forwarded bool) []*draft {
 	if len(own) > 0 {
 		return p.override(own, earlier, said)
 	}
-	if len(earlier) == 1 && earlier[0].place == "" {
-		earlier[0].place = p.address()
+	if len(earlier) == 1 {
+		earlier[0].place = cmp.Or(p.newPlace(), earlier[0].place, p.address())
 	}
 	for _, d := range earlier {
 		switch clock := p.newClock(said); {
@@ -156,6 +156,18 @@ func (p *page) override(own, earlier []*draft, said lang.Cue) []*draft {
 		return own
 	}
 	return append(own, slices.DeleteFunc(earlier, func(d *draft) bool { return d.dropped || d.proposed })...)
+}
+
+// newPlace returns the place to which a reply moves the event.
+func (p *page) newPlace() string {
+	for at := 1; at < len(p.sentences); at++ {
+		if s := &p.sentences[at]; s.cues.Has(lang.Move) && !s.cues.Has(lang.Condition|lang.Former) && !s.asks() {
+			if place := p.placeByPreposition(s.tokens, 0); place != nil {
+				return p.place(place)
+			}
+		}
+	}
+	return ""
 }
 
 // address returns the street address that a reply gives in so many words.

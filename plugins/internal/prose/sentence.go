@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -31,6 +30,8 @@ type sentence struct {
 	routine bool
 	// overDates marks a line over an indented list of dates.
 	overDates bool
+	// overCard marks a line over a date and a place, which is therefore no place itself.
+	overCard bool
 	// taken marks a line that belongs to an event above it.
 	taken bool
 	// columns holds the labels over a table's row.
@@ -68,10 +69,12 @@ func (p *page) cut(lines []layout.Line) {
 			}
 			s := sentence{tokens: ts[from:to], mentions: mentions[:n], line: line, paragraph: paragraph, first: from == start}
 			s.study()
+			p.dated = p.dated || s.has(when.Dates)
 			p.sentences = append(p.sentences, s)
 			from, mentions = to, mentions[n:]
 		}
 	}
+	p.markFields()
 	p.spread()
 	p.markFooter()
 }
@@ -115,6 +118,9 @@ func (s *sentence) study() {
 		if t.Is(lang.Cancel|lang.Delay) && ts.Between(i-2, i).Has(lang.Deny) && !ts.Between(i-2, i).Has(lang.Cancel) && !t.Is(lang.Deny) && t.Is(lang.Verb) {
 			t.Cues &^= lang.Cancel | lang.Delay | lang.Move // "not cancelled"
 		}
+		if t.Is(lang.End|lang.Announce) && endsName(ts, i) {
+			t.Cues = t.Cues&^lang.End | lang.Occasion
+		}
 		if t.Is(lang.None) && s.has(when.Dates) && negates(ts, i) {
 			t.Cues |= lang.Cancel
 		}
@@ -140,33 +146,28 @@ func (s *sentence) study() {
 	s.routine = s.cues.Has(lang.Hours) || s.line.Footer || slices.ContainsFunc(s.mentions, func(m when.Mention) bool {
 		return m.Kind == when.Dates && m.Ranged && m.Days[0].Bare() && m.Days[0].Which == when.Any && (!s.prose || s.has(when.Times))
 	})
-	if !s.first {
-		return
+	if s.first {
+		s.readLabel()
 	}
-	if s.line.Pinned {
-		s.label = lang.LabelWhere
-	}
-	n, label := 0, lang.Label
-	for ; n < len(ts) && ts[n].Cues.Has(label) && (n == 0 || ts[n].Gap != lang.Wide); n++ {
-		label &= ts[n].Cues
-	}
-	s.value = n
-	for s.value < len(ts) && ts[s.value].OneOf(":.|-*?") {
-		s.value++
-	}
-	if n > 0 && (s.value > n && (ts[n].Word != "-" || ts[n].Gap != lang.Joined) || ts.At(n).Gap == lang.Wide && !ts[0].Is(lang.Venue|lang.Occasion)) {
-		s.label = label
-	} else {
-		s.value = 0
-	}
+}
+
+// endsName reports whether a word that is mostly a verb closes a name instead: "Twilight Meet", "Costume Pickup".
+func endsName(ts lang.Tokens, i int) bool {
+	t, before := ts[i], ts.At(i-1)
+	return t.Case == lang.Capital && t.Gap == lang.Space && !t.Is(lang.Function|lang.Generic|lang.Label|lang.Dated) &&
+		before.Case == lang.Capital && !before.Is(lang.Function|lang.Dated|lang.End|lang.Announce) && ts.At(i+1).Word != ":"
 }
 
 // titleCase reports whether ts is written as the title of a work is: "Nobody Dances".
 func titleCase(ts lang.Tokens) bool {
-	small := func(t lang.Token) bool {
+	return ts.At(1).Case == lang.Capital && !ts.At(len(ts)-1).OneOf(".?") && headline(ts)
+}
+
+// headline reports whether all but the smallest words of ts have capitals.
+func headline(ts lang.Tokens) bool {
+	return !slices.ContainsFunc(ts, func(t lang.Token) bool {
 		return t.Kind == lang.Word && t.Case == lang.Lower && !t.Is(lang.Article|lang.At|lang.Joins|lang.And)
-	}
-	return ts.At(1).Case == lang.Capital && !ts.At(len(ts)-1).OneOf(".?") && !slices.ContainsFunc(ts, small)
+	})
 }
 
 // negates reports whether the "no" at i belongs to the name of an event, as in "no ballet class".
@@ -204,6 +205,7 @@ func (p *page) spread() {
 	for i := 1; i < len(p.sentences); i++ {
 		s, above := &p.sentences[i], &p.sentences[i-1]
 		above.overDates = i > 1 && above.overhangs(s) && above.paragraph == s.paragraph && s.has(when.Dates) && s.only()
+		above.overCard = i > 1 && above.line.Opens && above.paragraph == s.paragraph && s.tokens[0].Is(lang.Dated) && !isAddress(above.tokens) && p.placed(i)
 		if above.value > 0 && above.value == len(above.tokens) && s.label == 0 {
 			s.label = above.label
 		}
@@ -231,59 +233,6 @@ func (p *page) spread() {
 	}
 }
 
-// edge reports whether a new column begins at the i'th token.
-func (s *sentence) edge(i int) bool {
-	return s.tokens[i].Word == "|" || i > 0 && s.tokens[i].Gap == lang.Wide && s.tokens[i-1].Word != "|"
-}
-
-func (s *sentence) bars() int {
-	n := 0
-	for i := range s.tokens {
-		if s.edge(i) {
-			n++
-		}
-	}
-	return n
-}
-
-// heads returns the label of each cell, if s is the head of a table.
-func (s *sentence) heads() []lang.Cue {
-	heads := []lang.Cue{0}
-	for i, t := range s.tokens {
-		if s.edge(i) {
-			heads = append(heads, 0)
-		}
-		head := &heads[len(heads)-1]
-		switch *head |= t.Cues & (lang.Label | lang.Aside | lang.End | lang.Arrive); {
-		case t.Is(lang.Label | lang.Aside):
-		case t.Is(lang.Venue):
-			*head |= lang.LabelWhere
-		case t.Is(lang.Occasion), t.Is(lang.Announce), versus(t):
-			*head |= lang.LabelWhat
-		}
-	}
-	if !slices.ContainsFunc(heads, func(c lang.Cue) bool { return c.Has(lang.LabelWhen) }) {
-		return nil
-	}
-	if slices.ContainsFunc(heads[1:], func(c lang.Cue) bool { return c.Has(lang.LabelWhat) }) {
-		// With a column for the name, one that no table knows is about something else.
-		for i := range heads {
-			heads[i] = cmp.Or(heads[i], lang.LabelOther)
-		}
-	}
-	s.taken, s.label, s.value = true, 0, 0
-	return heads
-}
-
-// column returns the label over the i'th token.
-func (s *sentence) column(i int) lang.Cue {
-	if s.columns == nil {
-		return 0
-	}
-	before := sentence{tokens: s.tokens[:i+1]}
-	return s.columns[min(before.bars(), len(s.columns)-1)]
-}
-
 func (s *sentence) find(kind when.Kind) *when.Mention {
 	for i := range s.mentions {
 		if s.mentions[i].Kind == kind {
@@ -302,7 +251,11 @@ func (s *sentence) explicit() bool {
 
 // only reports whether s has nothing to say beyond its dates and times.
 func (s *sentence) only() bool {
-	return !slices.ContainsFunc(s.tokens[s.value:], func(t lang.Token) bool {
+	ts := s.tokens[s.value:]
+	if open := slices.IndexFunc(ts, func(t lang.Token) bool { return t.Word == "(" }); open > 0 && len(ts)-open <= 4 && ts[len(ts)-2].Is(lang.Generic) {
+		ts = ts[:open] // "Monday 3/8 (A Day)"
+	}
+	return !slices.ContainsFunc(ts, func(t lang.Token) bool {
 		return t.Kind == lang.Word && !t.Is(lang.Dated|lang.Function|lang.Begin)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
 )
 
 // A name is a possible title.
@@ -193,6 +194,8 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 		switch {
 		case len(ts) == 0, c.aside && n > 0, sentenceLike, ts.Words() > maxTitleWords+2, ts[0].Is(lang.Greeting):
 			continue
+		case len(ts) == 1 && ts[0].Is(lang.LabelOther) && !ts[0].Is(lang.Occasion):
+			continue
 		case s.prose && (!c.set && !opener || n > 1), ts[0].Is(lang.Aside) && !ts.Has(lang.Occasion):
 			continue
 		case column.Has(lang.LabelWhere | lang.LabelOther), isPlace(ts) && !column.Has(lang.LabelWhat) && !versus && !s.namesDate(c):
@@ -210,7 +213,26 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 		}
 		best = better(best, title)
 	}
+	if best.rank == unnamed {
+		return p.placeLikeTitle(s, from, to)
+	}
 	return best
+}
+
+// placeLikeTitle names a dated row in which every cell reads as a place: "May 4
+// Court of Honor, 7pm, Town Hall". The first is the event's name if it has a word
+// for one, or if a date or a time parts it from the next.
+func (p *page) placeLikeTitle(s *sentence, from, to int) name {
+	all := cells(s.tokens, from, to)
+	if s.prose || s.label != 0 || s.columns != nil || !s.has(when.Dates) || len(all) == 0 {
+		return name{}
+	}
+	first := s.tokens[all[0].from:all[0].to]
+	parted := len(all) > 1 && s.tokens[all[0].to:all[1].from].Has(lang.Dated) && isPlace(s.tokens[all[1].from:all[1].to])
+	if !parted && (len(all) > 1 || !first.Has(lang.Occasion) || s.tokens[0].Is(lang.Dated)) || first[0].Is(lang.Function) || isAddress(first) || !isPlace(first) {
+		return name{}
+	}
+	return name{text: p.title(trim(first)), cues: first.Cues(), rank: p.rankOf(first)}
 }
 
 // namesDate reports whether a cell stands where only a name does: "Vacation Bible School (June 14)".

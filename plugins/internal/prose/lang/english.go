@@ -174,7 +174,7 @@ func englishStructure() []Words {
 			presents presented featuring features includes include arrive arrives leaves leave moved rescheduled postponed
 			cancelled canceled changed pushed registered reserved enrolled entered signed welcome called offering offer expect
 			expected lock grab keep try works suits visiting staying heading takes_place take_place taking_place bringing seeing
-			doing getting putting lands wraps kicking wrap`},
+			doing getting putting lands wraps kicking wrap raised adjourned`},
 		{Prep, `on by from after before during about around into over under between since per as than via off out up down near
 			behind within without towards toward across along outside inside due_to owing_to`},
 		{And, "and plus"},
@@ -184,7 +184,7 @@ func englishStructure() []Words {
 			well even soon always never quick next last officially instead back maybe perhaps sorry thanks happy pleased excited
 			delighted glad thrilled ready sure sharp promptly approximately currently originally unfortunately how why anyway oh
 			hey`},
-		{At, "at in"},
+		{At, "at in outside in_front_of"},
 		{Joins, "with of for to vs v versus against"},
 		{Until | End, "until till til through thru"},
 		{Abbrev, `dr mr mrs ms prof st ave rd blvd vs no approx rm bldg dept univ jr sr mt ft inc ste apt ext rev fr gr
@@ -194,7 +194,7 @@ func englishStructure() []Words {
 		{Deed, "see seeing visiting staying bringing taking coming going heading"},
 		{Presents, `hold holds holding host hosts hosting celebrate celebrating presents throwing join invite invited invites
 			booked registered reserved enrolled entered signed down tickets ticket seats spot spots place booking attend announce
-			entitled titled`},
+			entitled titled registering confirming`},
 		{Others, "his her their he she he's she's he'll she'll"},
 		{Greeting, `dear hi hello hey hiya greetings regards sincerely cheers warmly thanks thank_you best_wishes good_morning
 			good_afternoon good_evening g'day folks happy have_a_great have_a_good have_a_nice have_a_lovely enjoy_your`},

@@ -46,7 +46,7 @@ func englishNouns() []Words {
 			echocardiogram ekg ecg sonogram dialysis acupuncture physiotherapy counseling counselling root_canal spay neuter
 			blowout waxing servicing sweep detailing test_drive open_home rally homecoming handout turn-in portraits awards
 			nuptials send_off gender_reveal stargazing trek safari pilgrimage story_time storytelling rhyme_time playgroup
-			play_date volunteering litter_pick planting fun_run`},
+			play_date volunteering litter_pick planting fun_run photographs showing survey skin_check health_check investiture`},
 		{Venue, `room rm hall gym gymnasium auditorium cafeteria library center centre park field pool school church chapel
 			temple synagogue mosque cathedral theater theatre studio office building bldg lounge atrium lobby campus stadium arena
 			rink court playground garden museum gallery zoo farm orchard beach lake hotel inn restaurant cafe bakery bar pub
@@ -54,7 +54,8 @@ func englishNouns() []Words {
 			clubhouse pavilion oval ground pitch wing floor suite lab annex basement courtyard quad blacktop plaza square complex
 			commons ballroom boardroom lodge branch house college university academy salon trailhead marina pier shelter sanctuary
 			venue mpr canteen online parking_lot car_park our_place my_place ours fields gardens courts rooms grounds studios
-			offices lanes home funeral_home staffroom rectory landing rec barn hut loft patio mezzanine terrace deck lawn`},
+			offices lanes home funeral_home staffroom rectory landing rec barn hut loft patio mezzanine terrace deck lawn
+			harbor harbour ballpark sportsplex fieldhouse dojo garage backyard shop castle`},
 		{Street, `street st road rd avenue ave lane ln drive boulevard blvd way parkway pkwy court ct close crescent terrace
 			place highway hwy circle square hill row trail grove gardens mews parade esplanade sq pl dr ter`},
 		{Numbered, `room rm grade year age aged size page pp chapter unit suite ste apt level week wk gate seat platform row
@@ -85,12 +86,13 @@ func englishNouns() []Words {
 		{LabelWhat, `what event title topic subject occasion activity visit_type appointment_type service reason class course
 			session show program programme type event_name treatment procedure reason_for_visit description opponent fixture
 			meeting workshop film movie performance tour experience exam services route journey against opponents opposition
-			matchup`},
+			matchup sign_up`},
 		{LabelWhen, `when date dates time times day days date_and_time date_&_time date/time day/time start_time start_date
 			starts start begins schedule new_date new_time appointment_date appointment_time event_date kickoff kick-off
-			new_date_and_time showtime valid_for valid_on visit_date tip-off first_pitch puck_drop face-off scheduled_for`},
+			new_date_and_time showtime valid_for valid_on visit_date tip-off first_pitch puck_drop face-off scheduled_for
+			arrival_window time_slot start/end`},
 		{LabelWhere, `where location place venue address room field site meeting_point meet_at clinic ground court new_location
-			facility pitch restaurant theater theatre cinema office rink gym pool arena building start_line`},
+			facility pitch restaurant theater theatre cinema office rink gym pool arena building start_line destination`},
 		{LabelFrom, "from origin"},
 		{LabelTo, "to destination"},
 		{LabelOther, `who cost price fee bring dress rsvp contact speaker host ages patient provider name phone email guests
@@ -106,9 +108,11 @@ func englishSignals() []Words {
 		{Announce, `takes_place take_place taking_place be_held is_held being_held join_us invited invite invites invitation
 			scheduled booked confirmed reserved registered enrolled see_you save_the_date mark_your_calendar mark_your_calendars
 			hosting host hosts holding falls is_on are_on set_for fixed_for come meet meets reminder don't_forget signed_up
-			all_set happening is_back open_to scheduled_for`},
+			all_set happening is_back open_to scheduled_for confirming celebrate`},
 		{Past, `was were had did went came held_on took won ago met saw got_back thanks_for thank_you_for thanks_to
-			thank_you_to congratulations wrote said left enjoyed good_to great_to lovely_to nice_to missed since was_great got_in got_home drove flew spent ran saw_you`},
+			thank_you_to congratulations wrote said left enjoyed good_to great_to lovely_to nice_to missed since was_great
+			got_in got_home drove flew spent ran saw_you brought_home raised adjourned`},
+		{Past, each("great good lovely nice loved", "to_see_you to_meet_you seeing_you meeting_you")},
 		{Future, `will we'll i'll you'll it'll they'll he'll she'll going_to let's upcoming is are am be has have we've i've
 			you've`},
 		{Deadline, `due deadline rsvp r.s.v.p no_later_than closes close_on respond reply cutoff cut-off last_day_to last_chance
@@ -123,15 +127,15 @@ func englishSignals() []Words {
 			transaction refund refunded warranty unsubscribe order_date order_placed booked_on booking_date stops_working
 			published submitted debited deposited withdrawn minimum_payment free_trial your_trial premium terms_of_service
 			privacy_policy bill account_ending amount_due policy_period coverage statement_period average deductible claim
-			processed plan_year approved authorization was_marked min_read minute_read`},
+			processed plan_year approved authorization was_marked min_read minute_read takes_effect your_digest`},
 		{Parcel, "shipped delivered delivery parcel package tracking dispatched shipment shipping courier estimated"},
 		{Sale, `sale discount coupon promo %_off shop_now deal deals clearance savings offer_ends free_shipping use_code
 			limited_time while_supplies_last while_stocks_last buy_now order_now black_friday cyber_monday bonus_points checkout
 			sitewide storewide doorbusters fares book_by blackout terms_apply save_up_to from_$ book_now subject_to_availability
-			prices_correct`},
+			prices_correct offer_expires shop_the in_theaters in_cinemas find_tickets`},
 		{Hours, `opening_hours office_hours business_hours our_hours hours: store_hours opening_times are_open is_open
 			we're_open open_daily hours_are regular_hours summer_hours holiday_hours lines_are open_until open_from m-f m-th m-sat
-			helpline is_staffed customer_service member_services lunch_menu`},
+			days_a_week helpline is_staffed customer_service member_services lunch_menu`},
 		{Routine, `daily usually normally every_day each_day every_morning each_morning every_night school_days weekdays
 			weekends regular routine always typically open office: hours 24/7 nothing_special nothing_extra`},
 		{Absence, `out_of_the_office out_of_office on_leave annual_leave on_vacation on_holiday on_call i'm_away am_away
@@ -143,6 +147,7 @@ func englishSignals() []Words {
 			decision_to_cancel forced_to_cancel pull_the_plug pulled_the_plug`},
 		{Cancel, each("not won't can't cannot no_longer not_going_to isn't_going_to", "happen run meet proceed take_place go_ahead go_forward be_held")},
 		{Cancel, each("not not_be won't_be isn't aren't no_longer no_longer_be", "happening running meeting proceeding taking_place going_ahead going_forward")},
+		{Cancel, each("not not_be won't_be no_longer no_longer_be", "hold holding host hosting")},
 		{Move, `moved moving move rescheduled rescheduling reschedule postponed postpone postponing pushed push changed shifted
 			switched rearranged brought_forward new_date new_time instead now correction rebooked bumped new_date_and_time make_it
 			make_that same_time bump shift_the switch_to delayed brought_back put_back small_change slight_change time_change

@@ -103,10 +103,11 @@ func french() Table {
 				pique-nique sortie voyage visite randonnée course journée soirée vacances exposition marché brocante vide-grenier loto
 				carnaval messe mariage anniversaire baptême consultation contrôle examen vaccination séance stage formation vol train
 				réservation photo portes_ouvertes rentrée cérémonie gala audition bal boum barbecue fermé fermée fermeture
-				intervention cinéma vernissage pot rencontre cross compétition bilan détartrage crémaillère chorale`},
+				intervention cinéma vernissage pot rencontre cross compétition bilan détartrage crémaillère chorale
+				pas_d'école pas_de_classe`},
 			{Venue, `salle gymnase école collège lycée église mairie centre parc cour jardin cabinet clinique hôpital piscine gare
 				aéroport restaurant café hôtel théâtre musée bibliothèque médiathèque cantine stade préau maison bureau ferme
-				auditorium conservatoire brasserie salle_des_fêtes espace`},
+				auditorium conservatoire brasserie salle_des_fêtes espace dojo bistro bistrot chalet garage salle_polyvalente`},
 			{Street, "rue avenue av boulevard bd place chemin allée impasse quai route"},
 			{Numbered, "salle classe page voie voiture place numéro taille étage"},
 			{Measure, "ans personnes enfants minutes jours semaines mois places"},

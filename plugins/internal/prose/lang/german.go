@@ -86,7 +86,8 @@ func german() Table {
 		},
 		Cues: []Words{
 			{Article, `der die das den dem des ein eine einen einem einer unser unsere unseren unserem unserer ihr ihre ihren
-				ihrem ihrer euer eure dein deine deinen mein meine meinen meinem dieser diese dieses diesem diesen alle`},
+				ihrem ihrer euer eure dein deine deinen mein meine meinen meinem dieser diese dieses diesem diesen alle
+				seine seiner seinem seinen`},
 			{Pronoun, "ich wir sie du er es uns euch ihnen dich dir mich mir man sich"},
 			{Verb, `ist sind war waren wird werden wurde wurden hat haben habe hatte findet finden statt laden lade lädt möchten
 				möchte können kann könnt muss müssen soll beginnt beginnen startet endet treffen trifft feiern feiere kommen kommt
@@ -112,7 +113,7 @@ func german() Table {
 				geburtstag taufe untersuchung kontrolle impfung behandlung reinigung beratung prüfung klausur arbeit besichtigung
 				führung lesung kino flug zug reservierung grillen meeting schulfrei geschlossen wartung inspektion ablesung
 				einschulung spiele wettbewerb besuch nachmittag tag_der_offenen_tür fotograf veranstaltung einsatz stammtisch
-				schwimmen`},
+				schwimmen kein_unterricht keine_schule unterrichtsfrei`},
 			{Venue, `raum saal halle aula schule kirche haus heim zentrum park platz hof garten praxis klinik bad bahnhof hbf
 				flughafen restaurant café gasthof hotel theater museum bibliothek bücherei mensa zimmer büro kita wiese zoo
 				stadion`},
@@ -147,7 +148,7 @@ func german() Table {
 			{Parcel, "paket sendung lieferung zugestellt versandt zustellung geliefert"},
 			{Sale, "rabatt gutschein angebot angebote sale sparen reduziert gutscheincode versandkostenfrei"},
 			{Hours, `öffnungszeiten sprechzeiten sprechstunden bürozeiten geöffnet erreichbar geschäftsstelle geschäftszeiten
-				sekretariat telefonzeiten`},
+				sekretariat telefonzeiten ordinationszeiten`},
 			{Routine, "täglich werktags normalerweise"},
 			{Absence, "nicht_im_büro abwesend im_urlaub außer_haus"},
 			{AutoReply, "automatische_antwort abwesenheitsnotiz abwesenheit"},

@@ -207,10 +207,11 @@ func (l *Language) Mark(ts Tokens) {
 			continue
 		}
 		for end := i + length; i < end; i++ {
-			ts[i].Cues = cue
+			kept := Abbrev
 			if cue&(Occasion|Venue) == 0 {
-				ts[i].Cues |= l.words[ts[i].Word].cues & (Function | Future | Modal | Presents)
+				kept |= Function | Future | Modal | Presents
 			}
+			ts[i].Cues = cue | l.words[ts[i].Word].cues&kept
 		}
 	}
 }

@@ -91,7 +91,7 @@ func spanish() Table {
 		},
 		Cues: []Words{
 			{Article, `el la los las un una unos unas nuestro nuestra nuestros su sus tu tus mi mis vuestro este esta estos todos
-				todas`},
+				todas todo toda`},
 			{Pronoun, "yo nosotros usted ustedes le les os nos te me se lo"},
 			{Verb, `es son será serán está están fue ha han hemos he hay habrá tiene tienes tienen tenemos tendrá tendremos lugar
 				celebrará celebra celebraremos celebramos celebrar realizará invitamos invito recordamos informamos confirmamos

@@ -71,6 +71,9 @@ func (l *Line) strip(tokens lang.Tokens) {
 			l.Bullet = true
 		}
 	}
+	if prefix := chatPrefix(ts[n:]); prefix > 0 {
+		n, l.Opens = n+prefix, true
+	}
 	l.from += n
 	capitals := 0
 	for _, t := range ts[n:] {
@@ -82,6 +85,21 @@ func (l *Line) strip(tokens lang.Tokens) {
 		}
 	}
 	l.Heading = l.Heading || capitals > 0 && !l.Bullet
+}
+
+// chatPrefix returns the length of the "[16/06/2027, 18:02] Ann:" that begins a line pasted from a chat.
+func chatPrefix(ts lang.Tokens) int {
+	find := func(ts lang.Tokens, mark string) int {
+		return slices.IndexFunc(ts, func(t lang.Token) bool { return t.Word == mark })
+	}
+	if ts.At(0).Word != "[" || ts.At(1).Kind != lang.Number {
+		return 0
+	}
+	stamp := ts.Between(0, find(ts.Between(0, 16), "]")+1)
+	if colon := find(ts.Between(len(stamp), len(stamp)+4), ":"); colon > 0 && find(stamp, ":") > 0 {
+		return len(stamp) + colon + 1
+	}
+	return 0
 }
 
 func unwrap(lines []Line, tokens lang.Tokens, finder *when.Finder) []Line {
@@ -147,8 +165,8 @@ func wraps(l, next Line, dateWord func(lang.Token) bool) bool {
 	case dated(l.Tokens) && dated(next.Tokens) && !tail.Has(lang.Pronoun):
 		return false
 	}
-	for _, t := range tail {
-		if t.Is(lang.Verb|lang.Pronoun) && t.Case == lang.Lower {
+	for i, t := range tail {
+		if t.Is(lang.Verb|lang.Pronoun) && t.Case == lang.Lower && (t.Word != "am" || tail.At(i-1).Kind != lang.Number) {
 			return true
 		}
 	}

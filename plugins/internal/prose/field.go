@@ -1,0 +1,92 @@
+package prose
+
+import (
+	"slices"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
+)
+
+// reasons are the labels that may give the purpose of an appointment, or else the cause of a change.
+var reasons = []string{"reason", "grund", "motif", "motivo"}
+
+// readLabel notes the label that begins a line such as "Date: May 4".
+func (s *sentence) readLabel() {
+	ts := s.tokens
+	if s.line.Pinned {
+		s.label = lang.LabelWhere
+	}
+	n, label := 0, lang.Label
+	for ; n < len(ts) && ts[n].Cues.Has(label) && (n == 0 || ts[n].Gap != lang.Wide); n++ {
+		label &= ts[n].Cues
+	}
+	value := s.pastMarks(n)
+	if n > 0 && (value > n && (ts[n].Word != "-" || ts[n].Gap != lang.Joined) || ts.At(n).Gap == lang.Wide && !ts[0].Is(lang.Venue|lang.Occasion)) {
+		s.label, s.value = label, value
+	} else if key := s.key(); len(key) == 2 && key[0].Is(lang.Label) {
+		// In "Meeting times" and "Service address", the last word decides.
+		if label := key[1].Cues & (lang.LabelWhen | lang.LabelWhere); label != 0 && !key[1].Is(lang.Occasion|lang.Venue) {
+			s.label, s.value = label, s.pastMarks(2)
+		}
+	}
+}
+
+func (s *sentence) pastMarks(i int) int {
+	for s.tokens.At(i).OneOf(":.|-*?") {
+		i++
+	}
+	return i
+}
+
+// key returns the few words that stand before a colon or a bar, or alone, at the start of s.
+func (s *sentence) key() lang.Tokens {
+	ts := s.tokens
+	n := 0
+	for n < min(len(ts), 3) && ts[n].Kind == lang.Word && !ts[n].Is(lang.Dated) {
+		n++
+	}
+	if !s.first || n < len(ts) && !ts[n].OneOf(":|") {
+		return nil
+	}
+	return ts[:n]
+}
+
+// markFields takes a line such as "Shirt size: M" for a field if it stands among
+// fields, although no table knows its label.
+func (p *page) markFields() {
+	for at := 1; at < len(p.sentences); {
+		end := at
+		for end < len(p.sentences) && p.sentences[end].paragraph == p.sentences[at].paragraph && p.sentences[end].keyed() {
+			end++
+		}
+		if run := p.sentences[at:end]; len(run) > 2 || slices.ContainsFunc(run, func(s sentence) bool { return s.label != 0 }) {
+			for i := range run {
+				run[i].guessLabel(i == 0)
+			}
+		}
+		at = max(end, at+1)
+	}
+	if p.subject().cues.Has(lang.Move|lang.Cancel) || slices.ContainsFunc(p.sentences, func(s sentence) bool { return s.cues.Has(lang.Former) }) {
+		for i := range p.sentences {
+			if s := &p.sentences[i]; s.label.Has(lang.LabelWhat) && slices.Contains(reasons, s.tokens[0].Word) {
+				s.label = lang.LabelOther // the reason for a change, not for a visit
+			}
+		}
+	}
+}
+
+func (s *sentence) keyed() bool {
+	return s.label != 0 || len(s.key()) > 0 && s.pastMarks(len(s.key())) < len(s.tokens) && !s.line.Bullet && !s.line.Heading
+}
+
+// guessLabel leaves alone a key that may be the name of an event: one before a date or a time, or at the top of the fields.
+func (s *sentence) guessLabel(top bool) {
+	key := s.key()
+	if s.label != 0 || s.has(when.Dates) || s.has(when.Times) || s.bars() > 1 || top && key.Has(lang.Occasion) || key.Has(lang.LabelFrom|lang.LabelTo|lang.Depart|lang.Arrive) {
+		return
+	}
+	s.label, s.value = lang.LabelOther, s.pastMarks(len(key))
+	if key[len(key)-1].Is(lang.Venue) || isAddress(s.tokens[s.value:]) {
+		s.label = lang.LabelWhere
+	}
+}
