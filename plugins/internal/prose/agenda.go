@@ -124,7 +124,7 @@ func (d *draft) isDetail(of *draft) bool {
 		return true
 	case of == nil:
 		return remark && d.title.rank < named
-	case remark, d.clock != nil && s.cues.Has(lang.Depart|lang.Arrive):
+	case remark, d.clock == nil && of.clock != nil && !occasion && !titleCase(s.tokens), d.clock != nil && s.cues.Has(lang.Depart|lang.Arrive):
 		return true
 	}
 	above := of.sentence().line

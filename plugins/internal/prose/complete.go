@@ -94,6 +94,9 @@ func (d *draft) inherit(before *draft) {
 	d.title = before.title
 	d.title.borrowed = true
 	d.place = cmp.Or(d.place, before.place)
+	if d.clock == nil && d.sentence().only() && before.sentence().only() && !before.sentence().has(when.Times) {
+		d.clock, d.end = before.clock, before.end // it came from their heading
+	}
 	d.cues |= before.cues & (lang.Cancel | lang.Propose | lang.Hours | lang.Deadline)
 }
 
@@ -146,6 +149,8 @@ func (d *draft) lookBelow(alone bool) {
 			continue
 		case s.first && !detail && own.line.Bullet && s.line.Bullet && s.line.Indent <= own.line.Indent && !isPlace(s.tokens):
 			return
+		case s.first && s.prose && own.line.Bullet && !own.prose && !s.line.Bullet && s.line.Indent <= own.line.Indent && p.sentences[d.at-1].line.Bullet:
+			return // the list is over
 		case p.headsDate(at) && (!detail || s.introduces() || s.overDates):
 			return
 		case s.label == lang.LabelWhat && d.title.rank == labelled && apart:

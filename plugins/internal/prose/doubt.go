@@ -107,10 +107,10 @@ func (d *draft) unannounced(c company) bool {
 	return d.title.rank != bland && d.inProse() && !announced
 }
 
-// capitalised reports whether the last word of a title begins with a capital, as that of a proper name does.
+// capitalised reports whether the last of a title's several words begins with a capital, as that of a proper name does.
 func capitalised(title string) bool {
 	last := title[strings.LastIndexByte(title, ' ')+1:]
-	return last != strings.ToLower(last)
+	return last != title && last != strings.ToLower(last)
 }
 
 // ending reports whether d's time is when something stops.

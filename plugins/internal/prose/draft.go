@@ -125,10 +125,10 @@ func (s *sentence) divide(a, b *when.Mention) int {
 	for _, m := range s.mentions {
 		switch {
 		case m.Kind != when.Times || m.From < from || m.To > to:
-		case dateFirst && from == a.To:
-			from = m.To
-		case !dateFirst:
+		case !dateFirst, glue(s.tokens[m.To:b.From]) && s.tokens[a.To:m.From].Has(lang.Verb) && !s.tokens[m.To:b.From].Has(lang.And|lang.Or|lang.Joins|lang.Until):
 			to = m.From
+		case from == a.To:
+			from = m.To
 		}
 	}
 	best, rank := from, 0

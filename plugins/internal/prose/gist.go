@@ -88,7 +88,7 @@ func (d *draft) settleTitle(alone bool) {
 	switch {
 	case d.title.rank >= named && similar(d.title.text, subject.text):
 		d.title.loose = false
-	case d.title.rank >= named && alone && subject.rank == named && strings.Contains(subject.text, " "):
+	case d.title.rank >= named && alone && subject.rank == named && strings.Contains(subject.text, " ") && !strings.ContainsAny(subject.text, "0123456789"):
 		d.title = subject
 	case d.title.rank >= named:
 		if !d.title.borrowed && similar(d.title.text, gist.text) {

@@ -46,12 +46,13 @@ func (p *page) headingAbove(at int) *sentence {
 
 // mayHead reports whether s has the form of a heading.
 func (s *sentence) mayHead() bool {
-	return (!s.prose || s.line.Heading) && s.whole() && s.label == 0 && s.tokens[len(s.tokens)-1].Word != "," && !s.cues.Has(lang.Greeting) && !s.namesPerson()
+	return (!s.prose || s.line.Heading) && s.whole() && s.label == 0 && s.tokens[len(s.tokens)-1].Word != "," &&
+		!s.cues.Has(lang.Greeting) && !s.namesPerson() && (s.columns == nil || s.line.Heading)
 }
 
 // namesPerson reports whether s is only a name such as "Dr. Lena Okoro".
 func (s *sentence) namesPerson() bool {
-	return s.tokens[0].Is(lang.Person) && !s.cues.Has(lang.Occasion) && !s.line.Heading && s.tokens.Words() <= 4
+	return s.tokens.Between(0, 2).Has(lang.Person) && !s.cues.Has(lang.Occasion) && !s.line.Heading && s.tokens.Words() <= 4
 }
 
 // closesCard reports whether a line is the last of a paragraph, right under a date, and so belongs to that.
@@ -81,7 +82,7 @@ func (s *sentence) leadsIn() bool {
 		return false
 	}
 	shouted := !slices.ContainsFunc(s.tokens, func(t lang.Token) bool { return t.Kind == lang.Word && t.Case != lang.Upper })
-	return shouted || !s.prose && !s.cues.Has(lang.Pronoun) && (s.cues.Has(lang.Occasion) || s.tokens.Words() > 1 && s.tokens.At(len(s.tokens)-2).Case != lang.Lower)
+	return shouted || !s.prose && !s.cues.Has(lang.Pronoun) && (s.cues.Has(lang.Occasion) || s.line.Bullet && s.tokens.Words() <= 3 || s.tokens.Words() > 1 && s.tokens.At(len(s.tokens)-2).Case != lang.Lower)
 }
 
 // ownHeading returns the heading of the prose that d is in, where that names it better than its sentence does.
@@ -94,7 +95,7 @@ func (d *draft) ownHeading() name {
 	slight := d.title.rank < named || !strings.Contains(d.title.text, " ") || d.title.cues.Has(lang.Venue) || d.title.loose
 	switch {
 	case heading.rank < guessed:
-	case above.leadsIn() && above.tokens[0].Case == lang.Upper && (slight || heading.rank == named):
+	case above.leadsIn() && (above.tokens[0].Case == lang.Upper && (slight || heading.rank == named) || above.line.Bullet && !similar(heading.text, d.title.text)):
 		heading.rank = named
 	case !slight || !d.sentence().prose:
 		return name{}

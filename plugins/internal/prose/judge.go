@@ -75,7 +75,7 @@ func (d *draft) inPassing() bool {
 	if d.selfNamed() || s.has(when.Times) || d.cues.Has(lang.Announce|lang.Cancel) {
 		return false
 	}
-	today := d.date.Equal(p.calendar.Today) && s.label == 0 && s.prose
+	today := d.date.Equal(p.calendar.Today) && s.label == 0 && (s.prose || d.bare && d.words != nil && d.words.From > 2)
 	weekday := d.bare && (s.prose || !s.whole()) && !d.cues.Has(lang.Move|lang.Agree) && !p.subject().cues.Has(lang.Occasion)
 	return today || weekday
 }

@@ -22,7 +22,7 @@ func (p *page) mentions(ts lang.Tokens) []when.Mention {
 		if m.Kind == when.Dates && m.Days[0].Bare() && (ts.At(m.From-1).Is(lang.Greeting) || partOfName(ts, all, i)) {
 			continue // "Happy Friday"
 		}
-		if m.Kind == when.Times && measures(ts, m) || m.Holiday && slices.ContainsFunc(all, byNumber) {
+		if m.Kind == when.Times && (measures(ts, m) || beginsName(ts, all, i)) || m.Holiday && slices.ContainsFunc(all, byNumber) {
 			continue
 		}
 		if m.Kind == when.Week && m.Days[0].Day != 0 && i+1 < len(all) && all[i+1].Kind == when.Repeat {
@@ -52,6 +52,12 @@ func measures(ts lang.Tokens, m when.Mention) bool {
 	after := ts.At(m.To)
 	unit := after.Kind == lang.Word && after.Case == lang.Lower && after.Cues&^lang.Measure == 0
 	return unit && ts.At(m.From-1).Word == "a" && m.Start.Meridiem == 0 && m.Start.Minute%5 != 0
+}
+
+// beginsName reports whether a word for a time begins a name, beside a time in figures: "11.30pm Midnight Mass".
+func beginsName(ts lang.Tokens, all []when.Mention, i int) bool {
+	m := all[i]
+	return m.To == m.From+1 && ts[m.From].Case == lang.Capital && ts.At(m.To).Case == lang.Capital && i > 0 && all[i-1].Kind == when.Times
 }
 
 // partOfName reports whether a weekday begins a name, such as Friday Harbor, or

@@ -120,7 +120,7 @@ func (d *draft) paperwork() bool {
 	window := d.hasWindow()
 	for i := from - 1; i >= d.from; i-- {
 		switch t := ts[i]; {
-		case t.Is(lang.Parcel|lang.Sale) && window && !d.cues.Has(lang.Past):
+		case (t.Is(lang.Parcel|lang.Sale) && window || t.Is(lang.Parcel) && t.Is(lang.Occasion) && d.clock != nil && !d.page.businesslike()) && !d.cues.Has(lang.Past):
 			return false
 		case t.Is(paperwork):
 			return true
@@ -133,7 +133,7 @@ func (d *draft) paperwork() bool {
 		if t.Is(lang.Occasion) || t.Is(lang.Clause) || t.Word == "(" {
 			break
 		}
-		if t.Is(paperwork) && (!t.Is(lang.Parcel) || !window) {
+		if t.Is(paperwork) && (!t.Is(lang.Parcel|lang.Sale) || !window) {
 			return true
 		}
 	}

@@ -191,7 +191,7 @@ func (p *page) read() []*draft {
 // gather drafts the days in a run of sentences that may be those of events.
 func (p *page) gather(from, to int) []*draft {
 	var drafts []*draft
-	if week := p.subject().find(when.Week); week != nil {
+	if week := p.subject().find(when.Week); week != nil && !p.subject().tokens.At(week.From-1).Is(lang.And) {
 		p.calendar.Week = p.calendar.WeekOf(*week)
 	}
 	for at := from; at < to; at++ {

@@ -148,6 +148,9 @@ func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
 	if ts.At(lead).Is(lang.Article) {
 		lead--
 	}
+	if cause := ts.At(lead); cause.Is(lang.Prep) && cause.Is(lang.Clause) {
+		return 0 // "due to the tournament"
+	}
 	capitals, shared := 0, 0
 	for i, t := range phrase {
 		if t.Kind != lang.Word {

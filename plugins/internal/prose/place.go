@@ -96,13 +96,14 @@ func (p *page) placeAfter(ts lang.Tokens, i int) lang.Tokens {
 	numbered := core[0].Kind == lang.Number && core.At(1).Case != lang.Lower
 	proper := numbered || core[0].Case != lang.Lower && !p.language.Compounds && !core.Has(lang.Person) && !p.finder.Names(core[0])
 	head, afterDate, atName := core[len(core)-1], ts.At(i-1).Is(lang.Dated), ts[i].Is(lang.At) && proper
-	eventNamed := ts.Between(i-2, i).Has(lang.Dated) && ts[:i].Has(lang.Occasion)
+	eventNamed := ts.Between(i-3, i).Has(lang.Dated) && ts[:i].Has(lang.Occasion)
 	switch {
 	case atName && eventNamed && len(core) > 1 && !article: // "at Otterden Rugby Club"
 	case atName && ts.At(to).Word == "," && isAddress(ts.Between(to, to+6)):
 	case head.Is(lang.Occasion) && !head.Is(lang.Venue|lang.Street):
 		return nil
 	case core.Has(lang.Venue), core.Has(lang.Street) && (proper || p.language.Clock24):
+	case proper && article && len(core) > 1 && ts[i].Word == "on" && ts[:i].Has(lang.Occasion):
 	case atName && (ts[i].Word != "in" || len(core) > 1 || afterDate):
 	case (afterDate || ts.At(i-1).Word == "meet") && (article || p.language.Compounds) && !core.Has(lang.Generic|lang.Measure):
 	default:
@@ -221,6 +222,8 @@ func (p *page) placeByCell(s *sentence, from, to int, title string) string {
 			if afterComma && part[0].Case != lang.Lower && len(part) <= 3 {
 				parts = append(parts, text)
 			}
+		case title != "" && c.to >= to-1 && afterDate && s.has(when.Times) && len(part) > 1 && len(part) <= 4 && headline(part) && !part.Has(lang.Cancel|lang.Aside|lang.Generic):
+			parts = append(parts, text)
 		case title != "" && c.to >= to-1 && shortName(part) && (afterDate || afterComma && len(part) > 1 && s.has(when.Times)):
 			parts = append(parts, text)
 		}
@@ -267,7 +270,7 @@ func (p *page) destination(ts lang.Tokens) string {
 
 // shortName reports whether ts may be a place that no table knows, such as "LMC".
 func shortName(ts lang.Tokens) bool {
-	return ts[0].Case != lang.Lower && len(ts) <= 4 && !ts.Has(lang.Occasion|lang.Cancel|lang.Function&^lang.Article)
+	return ts[0].Case != lang.Lower && len(ts[0].Word) > 1 && len(ts) <= 4 && !ts.Has(lang.Occasion|lang.Cancel|lang.Function&^lang.Article)
 }
 
 func versus(t lang.Token) bool { return t.Word == "vs" || t.Word == "v" || t.Word == "versus" }

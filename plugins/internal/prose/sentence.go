@@ -206,6 +206,11 @@ func (p *page) spread() {
 		s, above := &p.sentences[i], &p.sentences[i-1]
 		above.overDates = i > 1 && above.overhangs(s) && above.paragraph == s.paragraph && s.has(when.Dates) && s.only()
 		above.overCard = i > 1 && above.line.Opens && above.paragraph == s.paragraph && s.tokens[0].Is(lang.Dated) && !isAddress(above.tokens) && p.placed(i)
+		if i > 2 && len(s.tokens) == 1 && s.label == 0 && len(p.sentences[i-2].tokens) == p.sentences[i-2].value {
+			if s.label = s.cues & lang.Label; s.label != 0 {
+				s.value = 1 // one more label on a line of its own
+			}
+		}
 		if above.value > 0 && above.value == len(above.tokens) && s.label == 0 {
 			s.label = above.label
 		}

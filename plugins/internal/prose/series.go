@@ -71,6 +71,9 @@ func (s *sentence) repeat() *when.Mention {
 // failing that, runs it from tomorrow to the date that ends it.
 func (p *page) beginSeries(at int, repeat *when.Mention, near []*draft) {
 	var d *draft
+	if p.fortnightly(at, repeat) {
+		repeat.Rule.Nths, repeat.Rule.Every = nil, 2
+	}
 	if i := slices.IndexFunc(near, func(d *draft) bool { return d.opens(at, repeat, len(near) == 1) }); i >= 0 {
 		d = near[i]
 		d.series = &series{rule: repeat.Rule, until: d.last}
@@ -95,6 +98,13 @@ func (p *page) beginSeries(at int, repeat *when.Mention, near []*draft) {
 	for i := max(min(at, d.at)-1, 1); i < min(max(at, d.at)+2, len(p.sentences)); i++ {
 		d.series.measure(&p.sentences[i])
 	}
+}
+
+// fortnightly reports whether "every second Friday" is every other one, as it is in
+// British and Australian use, rather than the second of each month.
+func (p *page) fortnightly(at int, repeat *when.Mention) bool {
+	last := p.sentences[at].tokens[repeat.To-1]
+	return p.calendar.DayFirst && slices.Equal(repeat.Rule.Nths, []int{2}) && p.finder.Names(last)
 }
 
 // opens reports whether d is the first day of the repeat in the at'th sentence.

@@ -59,3 +59,8 @@ func (s *sentence) column(i int) lang.Cue {
 	before := sentence{tokens: s.tokens[:i+1]}
 	return s.columns[min(before.bars(), len(s.columns)-1)]
 }
+
+// headsStay reports whether s is the head of a table such as "Check-in | Check-out".
+func (s *sentence) headsStay() bool {
+	return len(s.mentions) == 0 && s.bars() > 0 && s.cues.Has(lang.Begin|lang.Arrive) && s.cues.Has(lang.End|lang.Depart)
+}

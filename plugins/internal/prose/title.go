@@ -140,10 +140,15 @@ func trim(ts lang.Tokens) lang.Tokens {
 
 // telling reports whether ts has a word that tells one event from another.
 func (p *page) telling(ts lang.Tokens) bool {
-	return slices.ContainsFunc(ts, func(t lang.Token) bool {
-		const empty = lang.Generic | lang.Function | lang.Dated | lang.Cancel | lang.Move | lang.Former | lang.Begin | lang.End | lang.Depart | lang.Arrive | lang.Tentative
-		return t.Kind == lang.Word && len(t.Word) > 1 && (t.Gap != lang.Joined || t.Case != lang.Upper) && (!t.Is(empty) && !p.finder.Names(t) || t.Is(lang.Occasion) && !t.Is(lang.Generic))
-	})
+	const empty = lang.Generic | lang.Function | lang.Dated | lang.Cancel | lang.Move | lang.Former | lang.Begin | lang.End | lang.Depart | lang.Arrive | lang.Tentative
+	for i, t := range ts {
+		next := ts.At(i + 1)
+		code := t.Case == lang.Upper && (t.Gap == lang.Joined || next.Gap == lang.Joined && next.Kind == lang.Number)
+		if t.Kind == lang.Word && len(t.Word) > 1 && !code && (!t.Is(empty) && !p.finder.Names(t) || t.Is(lang.Occasion) && !t.Is(lang.Generic)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *page) rankOf(ts lang.Tokens) rank {
@@ -210,6 +215,9 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 		}
 		if best.rank == guessed && title.rank == named && len(best.text)+len(title.text) < 60 && !s.prose && !best.cues.Has(lang.Filler|lang.Clause) {
 			title.text = best.text + ": " + title.text
+		}
+		if best.rank == named && !strings.Contains(best.text, " ") && n == 1 && s.tokens[c.from-1].Word == ":" && title.rank >= guessed && headline(ts) {
+			best.text += ": " + title.text // "Talk: Women of Bletchley"
 		}
 		best = better(best, title)
 	}

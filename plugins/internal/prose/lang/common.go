@@ -78,7 +78,7 @@ func common() Table {
 				<to> =thru <day>
 				<to> =thru <tail> $ <year>?
 				~- =thru ~<tail> <year>?`},
-			{"more", `,|<and> =also <tail> $ <more>|<year>?`},
+			{"more", `,|<and> !<loose> =also <tail> $ <more>|<year>?`},
 			{"heads", `
 				,|<and> =also <head> <heads>
 				,|<and> =also <day>`},

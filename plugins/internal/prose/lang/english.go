@@ -46,10 +46,10 @@ func english() Table {
 				the DAY <ordinal> of this month
 				MONTH ~/ ~DAY
 				on <holiday> !weekend|week|break =holiday
-				christmas eve =month:12 =day:24 =weak
-				christmas day =month:12 =day:25 =weak
-				new year's eve =month:12 =day:31 =weak
-				new year's day =month:1 =day:1 =weak`},
+				christmas eve =month:12 =day:24 =holiday =weak
+				christmas day =month:12 =day:25 =holiday =weak
+				new year's eve =month:12 =day:31 =holiday =weak
+				new year's day =month:1 =day:1 =holiday =weak`},
 			{"holiday", `
 				christmas eve =month:12 =day:24
 				christmas day|morning =month:12 =day:25
@@ -174,9 +174,10 @@ func englishStructure() []Words {
 			presents presented featuring features includes include arrive arrives leaves leave moved rescheduled postponed
 			cancelled canceled changed pushed registered reserved enrolled entered signed welcome called offering offer expect
 			expected lock grab keep try works suits visiting staying heading takes_place take_place taking_place bringing seeing
-			doing getting putting lands wraps kicking wrap raised adjourned`},
+			doing getting putting lands wraps kicking wrap raised adjourned is_off_to`},
 		{Prep, `on by from after before during about around into over under between since per as than via off out up down near
-			behind within without towards toward across along outside inside due_to owing_to`},
+			behind within without towards toward across along outside inside`},
+		{Prep | Clause, "due_to owing_to because_of"},
 		{And, "and plus"},
 		{Or, "or either alternatively"},
 		{Clause, "but so because if when while which although though unless where then however whether"},
@@ -196,7 +197,7 @@ func englishStructure() []Words {
 			booked registered reserved enrolled entered signed down tickets ticket seats spot spots place booking attend announce
 			entitled titled registering confirming`},
 		{Others, "his her their he she he's she's he'll she'll"},
-		{Greeting, `dear hi hello hey hiya greetings regards sincerely cheers warmly thanks thank_you best_wishes good_morning
+		{Greeting, `dear hi hello hey hiya alright greetings regards sincerely cheers warmly thanks thank_you best_wishes good_morning
 			good_afternoon good_evening g'day folks happy have_a_great have_a_good have_a_nice have_a_lovely enjoy_your`},
 	}
 }

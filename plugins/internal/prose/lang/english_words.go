@@ -55,9 +55,9 @@ func englishNouns() []Words {
 			commons ballroom boardroom lodge branch house college university academy salon trailhead marina pier shelter sanctuary
 			venue mpr canteen online parking_lot car_park our_place my_place ours fields gardens courts rooms grounds studios
 			offices lanes home funeral_home staffroom rectory landing rec barn hut loft patio mezzanine terrace deck lawn
-			harbor harbour ballpark sportsplex fieldhouse dojo garage backyard shop castle`},
+			harbor harbour ballpark sportsplex fieldhouse dojo garage backyard shop castle halls manor fairgrounds picturehouse`},
 		{Street, `street st road rd avenue ave lane ln drive boulevard blvd way parkway pkwy court ct close crescent terrace
-			place highway hwy circle square hill row trail grove gardens mews parade esplanade sq pl dr ter`},
+			place highway hwy circle square hill row trail grove gardens mews parade esplanade sq pl dr ter cres`},
 		{Numbered, `room rm grade year age aged size page pp chapter unit suite ste apt level week wk gate seat platform row
 			number ext version volume vol issue step item bus route box field court pitch lane table section policy track cabin
 			floor score scored won lost beat rated rating flight train order part act psalm verse ratio ages`},
@@ -86,7 +86,7 @@ func englishNouns() []Words {
 		{LabelWhat, `what event title topic subject occasion activity visit_type appointment_type service reason class course
 			session show program programme type event_name treatment procedure reason_for_visit description opponent fixture
 			meeting workshop film movie performance tour experience exam services route journey against opponents opposition
-			matchup sign_up`},
+			matchup sign_up paper module`},
 		{LabelWhen, `when date dates time times day days date_and_time date_&_time date/time day/time start_time start_date
 			starts start begins schedule new_date new_time appointment_date appointment_time event_date kickoff kick-off
 			new_date_and_time showtime valid_for valid_on visit_date tip-off first_pitch puck_drop face-off scheduled_for
@@ -137,7 +137,7 @@ func englishSignals() []Words {
 			we're_open open_daily hours_are regular_hours summer_hours holiday_hours lines_are open_until open_from m-f m-th m-sat
 			days_a_week helpline is_staffed customer_service member_services lunch_menu`},
 		{Routine, `daily usually normally every_day each_day every_morning each_morning every_night school_days weekdays
-			weekends regular routine always typically open office: hours 24/7 nothing_special nothing_extra`},
+			weekends regular routine always typically open office: hours 24/7 nothing`},
 		{Absence, `out_of_the_office out_of_office on_leave annual_leave on_vacation on_holiday on_call i'm_away am_away
 			be_away ooo bye currently_away currently_out will_return i'm_off`},
 		{AutoReply, "automatic_reply auto-reply autoreply auto_reply out_of_office out_of_the_office undeliverable"},

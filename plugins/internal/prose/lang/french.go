@@ -87,6 +87,7 @@ func french() Table {
 				venir retrouve retrouvons reporté reportée annulé annulée déplacé déplacée avancé avancée fête_ses fêter peut pouvez
 				êtes suis serons partiront iront attendons inviter informons propose proposons réservé réservée faire fait va`},
 			{Prep, "par sur sous vers après avant depuis dès entre pendant en partir"},
+			{Prep | Clause, "en_raison_de en_raison_d' en_raison_du à_cause_de"},
 			{And, "et"},
 			{Or, "ou soit"},
 			{Clause, "mais que qu' qui si car donc puis quand"},
@@ -107,7 +108,7 @@ func french() Table {
 				pas_d'école pas_de_classe`},
 			{Venue, `salle gymnase école collège lycée église mairie centre parc cour jardin cabinet clinique hôpital piscine gare
 				aéroport restaurant café hôtel théâtre musée bibliothèque médiathèque cantine stade préau maison bureau ferme
-				auditorium conservatoire brasserie salle_des_fêtes espace dojo bistro bistrot chalet garage salle_polyvalente`},
+				auditorium conservatoire brasserie salle_des_fêtes espace dojo auberge bistro bistrot chalet garage salle_polyvalente`},
 			{Street, "rue avenue av boulevard bd place chemin allée impasse quai route"},
 			{Numbered, "salle classe page voie voiture place numéro taille étage"},
 			{Measure, "ans personnes enfants minutes jours semaines mois places"},

@@ -93,7 +93,8 @@ func german() Table {
 				möchte können kann könnt muss müssen soll beginnt beginnen startet endet treffen trifft feiern feiere kommen kommt
 				komm gibt geht gehen fahren fährt bringen bestätigen erinnern freuen bleibt fällt entfällt sehen machen verschoben
 				verlegt abgesagt geplant gebucht reserviert bestätigt eingeladen einladen stattfinden veranstaltet passt`},
-			{Prep, "am um an auf aus bei nach von vom vor über ab gegen seit zu zur zum zwischen wegen"},
+			{Prep, "am um an auf aus bei nach von vom vor über ab gegen seit zu zur zum zwischen"},
+			{Prep | Clause, "wegen aufgrund"},
 			{And, "und sowie"},
 			{Or, "oder entweder alternativ"},
 			{Clause, "aber dass weil wenn falls da denn dann deshalb daher damit sondern"},

@@ -99,6 +99,7 @@ func spanish() Table {
 				esperamos queda vamos iremos irán haremos cancelado cancelada aplazado aplazada suspendido suspendida traslada sido
 				puede convoca`},
 			{Prep, "a por sobre desde entre tras antes después durante sin hacia partir"},
+			{Prep | Clause, "debido_a debido_al a_causa_de"},
 			{And, "y e"},
 			{Or, "o u"},
 			{Clause, "pero que si porque cuando aunque así"},
@@ -110,7 +111,7 @@ func spanish() Table {
 			{Person, "dr dra sr sra doctor doctora"},
 			{Presents, `celebraremos celebramos celebrará celebrar organiza organizamos invitamos invito haremos tendremos
 				realizaremos entradas inscrito inscrita`},
-			{Greeting, `hola estimado estimada estimados estimadas querido querida queridos queridas saludo saludos atentamente
+			{Greeting, `hola apreciable estimado estimada estimados estimadas querido querida queridos queridas saludo saludos atentamente
 				abrazo besos buenos_días buenas_tardes`},
 			{Occasion, `reunión cita fiesta festival concierto ensayo entrenamiento partido torneo clase curso taller seminario
 				webinar charla conferencia asamblea junta entrevista comida cena almuerzo desayuno merienda café excursión viaje
@@ -129,7 +130,7 @@ func spanish() Table {
 			{Evening, "cena noche copas cenar"},
 			{Outdoor, `excursión parque patio jardín campo barbacoa carrera playa picnic granja campamento fútbol senderismo`},
 			{Indoor, "sala salón aula gimnasio clínica restaurante museo pabellón"},
-			{LabelWhat, "qué asunto evento título motivo tema servicio actividad especialidad prueba"},
+			{LabelWhat, "qué asunto evento título motivo tema servicio actividad especialidad prueba estudio"},
 			{LabelWhen, "cuándo fecha hora día fecha_y_hora inicio nueva_fecha"},
 			{LabelWhere, "dónde lugar dirección ubicación centro sala"},
 			{LabelFrom, "origen"},

@@ -143,7 +143,7 @@ func isTile(ts lang.Tokens, dateWord func(lang.Token) bool) bool {
 // wraps reports whether next only continues l.
 func wraps(l, next Line, dateWord func(lang.Token) bool) bool {
 	first, last := next.Tokens[0], l.Tokens[len(l.Tokens)-1]
-	if next.Bullet || next.Heading && next.Tokens.Words() > 1 || l.Heading || labelled(next.Tokens) || last.Word == ":" && first.Case != lang.Lower {
+	if next.Bullet || next.Heading && (next.Tokens.Words() > 1 || last.Word == ".") || l.Heading || labelled(next.Tokens) || last.Word == ":" && first.Case != lang.Lower {
 		return false
 	}
 	tail := l.Tokens[max(len(l.Tokens)-40, 0):]
