@@ -54,7 +54,7 @@ func Open(ctx context.Context, dataDir string) (*Store, error) {
 
 	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
 		"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)",
-		"secure_delete(ON)", "journal_size_limit(8388608)",
+		"secure_delete(ON)", "journal_size_limit(8388608)", "cache_size(-256)",
 	}}
 	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options.Encode()}).String())
 	if err != nil {

@@ -15,7 +15,10 @@ const reach = 12
 // nil if the day is rather one line of a card about a single event.
 func (p *page) agenda(found []*draft) []*draft {
 	day := found[0]
-	if len(found) > 1 || !day.mayHeadDay() {
+	if len(found) > 1 {
+		return p.grid(found)
+	}
+	if !day.mayHeadDay() {
 		return nil
 	}
 	items, end := p.itemsUnder(day)
@@ -56,8 +59,9 @@ func (d *draft) headsBullets(end int) bool {
 func (d *draft) heads(items []*draft, end int) bool {
 	p, s, first := d.page, d.sentence(), items[0].sentence()
 	timed, bullets := 0, false
+	several := p.plural() || s.introduces() && s.prose && d.ownTitle().rank < named
 	for _, item := range items {
-		if item.clock != nil && (item.sentence().cues.Has(lang.Occasion) || p.plural()) {
+		if item.clock != nil && (item.sentence().cues.Has(lang.Occasion) || several && !item.cues.Has(lang.Aside|lang.End)) {
 			timed++
 		}
 		bullets = bullets || item.sentence().line.Bullet
@@ -156,10 +160,15 @@ func (p *page) laterRows(day *draft) (rows []*draft) {
 
 // itemOf drafts the at'th sentence as an event of a day named above it.
 func (p *page) itemOf(day *draft, at int) *draft {
+	return p.itemIn(day, at, 0, len(p.sentences[at].tokens))
+}
+
+// itemIn does the same for a part of the sentence.
+func (p *page) itemIn(day *draft, at, from, to int) *draft {
 	s := &p.sentences[at]
-	item := &draft{page: p, at: at, to: len(s.tokens), date: day.date, last: day.last, cues: s.cues, listed: true, evidence: s.span()}
+	item := &draft{page: p, at: at, from: from, to: to, date: day.date, last: day.last, cues: s.tokens[from:to].Cues(), listed: true, evidence: s.span()}
 	item.cite(day.sentence())
-	item.readClocks(s, 0, len(s.tokens))
+	item.readClocks(s, from, to)
 	item.title = item.ownTitle()
 	return item
 }

@@ -15,7 +15,7 @@ import (
 
 // span works out the hours of a draft that has a clock.
 func (d *draft) span() when.Span {
-	part := d.part
+	part := cmp.Or(d.part, d.partBeside())
 	for _, cues := range []lang.Cue{d.cues, d.sentence().tokens.Between(d.from, d.to).Cues(), d.title.cues} {
 		switch {
 		case part != 0:
@@ -35,6 +35,15 @@ func (d *draft) span() when.Span {
 		span.End = span.Start + d.length
 	}
 	return span
+}
+
+// partBeside returns the part of the day that the word just before d's time suggests: "dinner at 6".
+func (d *draft) partBeside() when.Part {
+	s := d.sentence()
+	if d.clock == s.find(when.Times) && s.tokens.Between(d.clock.From-2, d.clock.From).Cues()&(lang.Evening|lang.Morning) == lang.Evening {
+		return when.Evening
+	}
+	return 0
 }
 
 // times sets all that says when an event is.

@@ -23,7 +23,7 @@ func (s *sentence) readLabel() {
 	value := s.pastMarks(n)
 	if n > 0 && (value > n && (ts[n].Word != "-" || ts[n].Gap != lang.Joined) || ts.At(n).Gap == lang.Wide && !ts[0].Is(lang.Venue|lang.Occasion)) {
 		s.label, s.value = label, value
-	} else if key := s.key(); len(key) == 2 && key[0].Is(lang.Label) {
+	} else if key := s.key(); len(key) == 2 && key[0].Is(lang.Label|lang.Occasion) {
 		// In "Meeting times" and "Service address", the last word decides.
 		if label := key[1].Cues & (lang.LabelWhen | lang.LabelWhere); label != 0 && !key[1].Is(lang.Occasion|lang.Venue) {
 			s.label, s.value = label, s.pastMarks(2)

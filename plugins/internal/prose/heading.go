@@ -92,7 +92,8 @@ func (d *draft) ownHeading() name {
 		return name{}
 	}
 	heading := d.page.headingTitle(above)
-	slight := d.title.rank < named || !strings.Contains(d.title.text, " ") || d.title.cues.Has(lang.Venue) || d.title.loose
+	slight := d.title.rank < named || !strings.Contains(d.title.text, " ") || d.title.cues.Has(lang.Venue) || d.title.loose ||
+		d.title.cues.Has(lang.Generic) && heading.rank == named && !capitalised(d.title.text) && !similar(heading.text, d.title.text) // "the big day"
 	switch {
 	case heading.rank < guessed:
 	case above.leadsIn() && (above.tokens[0].Case == lang.Upper && (slight || heading.rank == named) || above.line.Bullet && !similar(heading.text, d.title.text)):

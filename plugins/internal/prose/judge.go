@@ -49,6 +49,8 @@ func (d *draft) credible(c company) bool {
 		return d.credibleTimed()
 	case d.bare && s.asks(), d.bare && d.words != nil && d.words.Ranged && d.title.rank < named, d.words != nil && d.words.Holiday && !d.selfNamed():
 		return false
+	case d.cancelled && d.title.cues.Has(lang.None|lang.Except) && s.bars() > 0 && c.size > 3:
+		return false // a free week in a table of games
 	case d.cancelled || d.former != nil:
 		return d.title.rank >= named || d.title.rank == bland || d.title.rank == guessed && (d.former != nil || d.cues.Has(lang.Cancel))
 	case p.businesslike() && !d.cues.Has(lang.Announce) && d.last.IsZero() && s.label != lang.LabelWhen:

@@ -102,6 +102,8 @@ func supported(ts lang.Tokens, all []when.Mention, i int) bool {
 		return labelled || closes || beside(when.Dates, when.Repeat) || m.Start.Meridiem != 0 && m.To-m.From > 2
 	case m.Days[0].Bare() && before.Kind == lang.Word && before.Case != lang.Lower && i > 0 && all[0].Kind == when.Dates && all[0].Days[0].Day != 0:
 		return false // "May 4: The Cat Sat In, 6pm"
+	case m.Days[0].Bare() && m.To == m.From+1 && ts[m.From].Case == lang.Lower && after.Is(lang.Prep) && (i+1 == len(all) || all[i+1].From > m.To+1 || ts[m.To+1].Is(lang.Until)):
+		return false // "sat up until 1"
 	case m.Days[0].Onward:
 		return beside(when.Times)
 	case beside(when.Times), labelled:

@@ -38,7 +38,7 @@ func (d *draft) same(other *draft) bool {
 	vague := func(d *draft) bool {
 		return d.title.rank < named && !d.listed || d.title.borrowed && (d.bare || !d.listed)
 	}
-	alike := similar(d.title.text, other.title.text) || vague(d) || vague(other) || d.headedBy(other.title)
+	alike := similar(d.title.text, other.title.text) || vague(d) || vague(other) || d.headedBy(other.title) || other.headedBy(d.title)
 	if d.clock == nil || other.clock == nil {
 		return alike
 	}
@@ -51,7 +51,7 @@ func (d *draft) same(other *draft) bool {
 // headedBy reports whether title stands over the prose that d is in.
 func (d *draft) headedBy(title name) bool {
 	above := d.page.headingAbove(d.at)
-	return d.sentence().prose && above != nil && above.paragraph == d.sentence().paragraph && similar(title.text, d.page.spell(above.tokens))
+	return d.sentence().prose && above != nil && (above.line.Heading || above.paragraph == d.sentence().paragraph) && similar(title.text, d.page.spell(above.tokens))
 }
 
 // absorb adds to d what other knows better.

@@ -90,6 +90,9 @@ func (d *draft) hypothetical() bool {
 // denied reports whether d is a day that is ruled out, or that no longer holds.
 func (d *draft) denied() bool {
 	declined := d.cues.Has(lang.Decline) && !d.cues.Has(lang.Cancel)
+	if d.sentence().tokens.At(d.words.From-1).Cues&(lang.Deny|lang.None|lang.Cancel|lang.Verb) == lang.Deny && !d.cues.Has(lang.Cancel) {
+		return true
+	}
 	negated := d.sentence().prose && d.lead.Has(lang.Deny) && !d.lead.Has(lang.Occasion|lang.Cancel|lang.Announce|lang.Except)
 	return d.old() || d.former == nil && (declined || negated)
 }

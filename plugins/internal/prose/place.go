@@ -100,6 +100,8 @@ func (p *page) placeAfter(ts lang.Tokens, i int) lang.Tokens {
 	switch {
 	case atName && eventNamed && len(core) > 1 && !article: // "at Otterden Rugby Club"
 	case atName && ts.At(to).Word == "," && isAddress(ts.Between(to, to+6)):
+	case len(core) == 1 && head.Word == "home" && !afterDate:
+		return nil // "leave toys at home"
 	case head.Is(lang.Occasion) && !head.Is(lang.Venue|lang.Street):
 		return nil
 	case core.Has(lang.Venue), core.Has(lang.Street) && (proper || p.language.Clock24):
@@ -149,7 +151,7 @@ func (p *page) narrows(joint lang.Token, part lang.Tokens, after lang.Token) boo
 // placeStart returns where the place begins in "Book Fair in the Gym", or -1.
 func (p *page) placeStart(ts lang.Tokens) int {
 	for i := range ts {
-		if place := p.placeAfter(ts, i); place != nil && (i == 0 || ts[i].Word != "@" && place.Has(lang.Venue|lang.Street)) {
+		if place := p.placeAfter(ts, i); place != nil && (i == 0 || place.Has(lang.Venue|lang.Street) && (ts[i].Word != "@" || i > 1)) {
 			return i
 		}
 	}
@@ -222,7 +224,7 @@ func (p *page) placeByCell(s *sentence, from, to int, title string) string {
 			if afterComma && part[0].Case != lang.Lower && len(part) <= 3 {
 				parts = append(parts, text)
 			}
-		case title != "" && c.to >= to-1 && afterDate && s.has(when.Times) && len(part) > 1 && len(part) <= 4 && headline(part) && !part.Has(lang.Cancel|lang.Aside|lang.Generic):
+		case title != "" && (c.to >= to-1 || ts.At(c.to).Word == "(") && (afterDate || c.set && s.bars() > 1) && s.has(when.Times) && len(part) > 1 && len(part) <= 4 && headline(part) && !part.Has(lang.Cancel|lang.Aside|lang.Generic):
 			parts = append(parts, text)
 		case title != "" && c.to >= to-1 && shortName(part) && (afterDate || afterComma && len(part) > 1 && s.has(when.Times)):
 			parts = append(parts, text)
@@ -236,7 +238,7 @@ func (p *page) place(ts lang.Tokens) string {
 	for len(ts) > 0 && (ts[len(ts)-1].Kind == lang.Link || ts[len(ts)-1].Kind == lang.Punct && ts[len(ts)-1].Word != ")") {
 		ts = ts[:len(ts)-1]
 	}
-	for len(ts) > 1 && ts[0].Case == lang.Lower && ts[0].Is(lang.At|lang.Article) {
+	for len(ts) > 1 && ts[0].Case == lang.Lower && ts[0].Is(lang.At|lang.Article|lang.LabelFrom) {
 		ts = ts[1:]
 	}
 	if len(ts) == 1 && ts[0].Is(lang.At) {

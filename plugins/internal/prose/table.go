@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
 )
 
 // edge reports whether a new column begins at the i'th token.
@@ -12,9 +13,12 @@ func (s *sentence) edge(i int) bool {
 	return s.tokens[i].Word == "|" || i > 0 && s.tokens[i].Gap == lang.Wide && s.tokens[i-1].Word != "|"
 }
 
-func (s *sentence) bars() int {
+func (s *sentence) bars() int { return s.barsBefore(len(s.tokens) - 1) }
+
+// barsBefore counts the columns that end before the last'th token.
+func (s *sentence) barsBefore(last int) int {
 	n := 0
-	for i := range s.tokens {
+	for i := range last + 1 {
 		if s.edge(i) {
 			n++
 		}
@@ -56,11 +60,49 @@ func (s *sentence) column(i int) lang.Cue {
 	if s.columns == nil {
 		return 0
 	}
-	before := sentence{tokens: s.tokens[:i+1]}
-	return s.columns[min(before.bars(), len(s.columns)-1)]
+	return s.columns[min(s.barsBefore(i), len(s.columns)-1)]
 }
 
 // headsStay reports whether s is the head of a table such as "Check-in | Check-out".
 func (s *sentence) headsStay() bool {
 	return len(s.mentions) == 0 && s.bars() > 0 && s.cues.Has(lang.Begin|lang.Arrive) && s.cues.Has(lang.End|lang.Depart)
+}
+
+// grid reads a table whose columns are days, and returns nil for any other line.
+func (p *page) grid(days []*draft) (items []*draft) {
+	head := days[0].sentence()
+	if len(days) < 3 || !head.only() || head.bars() < len(days)-1 || head.bars() > len(days) {
+		return nil
+	}
+	for at := days[0].at + 1; at < min(len(p.sentences), days[0].at+reach); at++ {
+		row := &p.sentences[at]
+		if row.paragraph != head.paragraph || row.bars() < 2 || row.has(when.Dates) {
+			break
+		}
+		row.taken, row.columns = true, nil
+		for _, day := range days {
+			from, to := row.cell(head.line.Blanks + head.barsBefore(day.words.From) - row.line.Blanks)
+			if item := p.itemIn(day, at, from, to); item.title.rank > unnamed {
+				items = append(items, item)
+			}
+		}
+	}
+	return items
+}
+
+// cell returns the tokens of the n'th column.
+func (s *sentence) cell(n int) (from, to int) {
+	for to = range s.tokens {
+		if !s.edge(to) {
+			continue
+		}
+		if n--; n == -1 {
+			return from, to
+		}
+		from = to
+	}
+	if n != 0 {
+		return 0, 0
+	}
+	return from, len(s.tokens)
 }

@@ -176,7 +176,8 @@ func englishStructure() []Words {
 			expected lock grab keep try works suits visiting staying heading takes_place take_place taking_place bringing seeing
 			doing getting putting lands wraps kicking wrap raised adjourned is_off_to`},
 		{Prep, `on by from after before during about around into over under between since per as than via off out up down near
-			behind within without towards toward across along outside inside`},
+			behind within without towards toward across along outside inside night_before day_before
+			evening_before`},
 		{Prep | Clause, "due_to owing_to because_of"},
 		{And, "and plus"},
 		{Or, "or either alternatively"},
@@ -184,7 +185,7 @@ func englishStructure() []Words {
 		{Filler, `following upcoming please also just now still again very really only too not no yes ok okay finally already
 			well even soon always never quick next last officially instead back maybe perhaps sorry thanks happy pleased excited
 			delighted glad thrilled ready sure sharp promptly approximately currently originally unfortunately how why anyway oh
-			hey`},
+			hey or_otherwise`},
 		{At, "at in outside in_front_of"},
 		{Joins, "with of for to vs v versus against"},
 		{Until | End, "until till til through thru"},

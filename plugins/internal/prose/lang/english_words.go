@@ -46,7 +46,8 @@ func englishNouns() []Words {
 			echocardiogram ekg ecg sonogram dialysis acupuncture physiotherapy counseling counselling root_canal spay neuter
 			blowout waxing servicing sweep detailing test_drive open_home rally homecoming handout turn-in portraits awards
 			nuptials send_off gender_reveal stargazing trek safari pilgrimage story_time storytelling rhyme_time playgroup
-			play_date volunteering litter_pick planting fun_run photographs showing survey skin_check health_check investiture`},
+			play_date volunteering litter_pick planting fun_run photographs showing survey skin_check health_check investiture
+			plumber electrician airport_pickup airport_run`},
 		{Venue, `room rm hall gym gymnasium auditorium cafeteria library center centre park field pool school church chapel
 			temple synagogue mosque cathedral theater theatre studio office building bldg lounge atrium lobby campus stadium arena
 			rink court playground garden museum gallery zoo farm orchard beach lake hotel inn restaurant cafe bakery bar pub
@@ -55,7 +56,8 @@ func englishNouns() []Words {
 			commons ballroom boardroom lodge branch house college university academy salon trailhead marina pier shelter sanctuary
 			venue mpr canteen online parking_lot car_park our_place my_place ours fields gardens courts rooms grounds studios
 			offices lanes home funeral_home staffroom rectory landing rec barn hut loft patio mezzanine terrace deck lawn
-			harbor harbour ballpark sportsplex fieldhouse dojo garage backyard shop castle halls manor fairgrounds picturehouse`},
+			harbor harbour ballpark sportsplex fieldhouse dojo garage backyard shop castle halls manor fairgrounds picturehouse amphitheater
+			amphitheatre diamond`},
 		{Street, `street st road rd avenue ave lane ln drive boulevard blvd way parkway pkwy court ct close crescent terrace
 			place highway hwy circle square hill row trail grove gardens mews parade esplanade sq pl dr ter cres`},
 		{Numbered, `room rm grade year age aged size page pp chapter unit suite ste apt level week wk gate seat platform row
@@ -75,7 +77,7 @@ func englishNouns() []Words {
 			quiz karaoke gig banquet recital performance pizza beer wine cocktail bbq barbecue poker theatre theater table
 			club`},
 		{Morning, `breakfast brunch coffee morning drop-off sunrise bus school assembly appointment standup run hike dentist
-			golf tee_time`},
+			golf tee_time before_work before_school`},
 		{Outdoor, `picnic barbecue bbq cookout hike hiking walk parade race marathon camp campout camping park field beach
 			playground garden farm orchard zoo lake outdoor outdoors outside soccer football baseball softball cricket rugby
 			lacrosse tennis golf regatta carnival fete blacktop oval pitch trail trailhead stadium lawn courtyard fireworks sled
@@ -90,7 +92,7 @@ func englishNouns() []Words {
 		{LabelWhen, `when date dates time times day days date_and_time date_&_time date/time day/time start_time start_date
 			starts start begins schedule new_date new_time appointment_date appointment_time event_date kickoff kick-off
 			new_date_and_time showtime valid_for valid_on visit_date tip-off first_pitch puck_drop face-off scheduled_for
-			arrival_window time_slot start/end`},
+			arrival_window time_slot start/end meets`},
 		{LabelWhere, `where location place venue address room field site meeting_point meet_at clinic ground court new_location
 			facility pitch restaurant theater theatre cinema office rink gym pool arena building start_line destination`},
 		{LabelFrom, "from origin"},
@@ -111,7 +113,8 @@ func englishSignals() []Words {
 			all_set happening is_back open_to scheduled_for confirming celebrate`},
 		{Past, `was were had did went came held_on took won ago met saw got_back thanks_for thank_you_for thanks_to
 			thank_you_to congratulations wrote said left enjoyed good_to great_to lovely_to nice_to missed since was_great
-			got_in got_home drove flew spent ran saw_you brought_home raised adjourned`},
+			got_in got_home drove flew spent ran saw_you brought_home raised adjourned good_work great_work well_done
+			good_job great_job`},
 		{Past, each("great good lovely nice loved", "to_see_you to_meet_you seeing_you meeting_you")},
 		{Future, `will we'll i'll you'll it'll they'll he'll she'll going_to let's upcoming is are am be has have we've i've
 			you've`},
@@ -137,7 +140,7 @@ func englishSignals() []Words {
 			we're_open open_daily hours_are regular_hours summer_hours holiday_hours lines_are open_until open_from m-f m-th m-sat
 			days_a_week helpline is_staffed customer_service member_services lunch_menu`},
 		{Routine, `daily usually normally every_day each_day every_morning each_morning every_night school_days weekdays
-			weekends regular routine always typically open office: hours 24/7 nothing`},
+			weekends regular routine always typically open office: hours 24/7 nothing ordinary normal`},
 		{Absence, `out_of_the_office out_of_office on_leave annual_leave on_vacation on_holiday on_call i'm_away am_away
 			be_away ooo bye currently_away currently_out will_return i'm_off`},
 		{AutoReply, "automatic_reply auto-reply autoreply auto_reply out_of_office out_of_the_office undeliverable"},

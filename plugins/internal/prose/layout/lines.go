@@ -22,6 +22,8 @@ type Line struct {
 	Pinned bool
 	// Footer marks what follows a signature's "-- ".
 	Footer bool
+	// Blanks counts the bars before the first word of a table's row.
+	Blanks int
 
 	from, to int // in the message's tokens
 	width    int // of the last line on the page
@@ -65,8 +67,10 @@ func (l *Line) strip(tokens lang.Tokens) {
 	}
 	for ; n < len(ts) && (ts[n].Kind == lang.Symbol || ts[n].OneOf("-*|#=_~+>→.")); n++ {
 		switch l.Pinned = l.Pinned || ts[n].Word == "📍"; {
-		case ts[n].Word == "#":
+		case ts[n].Word == "#", ts[n].Word == "=" && ts.At(len(ts)-1).Word == "=":
 			l.Heading = true
+		case ts[n].Word == "|":
+			l.Blanks, l.Bullet = l.Blanks+1, l.Bullet || n == 0 && ts.At(1).Gap != lang.Joined
 		case n == 0 && ts.At(1).Gap != lang.Joined:
 			l.Bullet = true
 		}
@@ -112,7 +116,8 @@ func unwrap(lines []Line, tokens lang.Tokens, finder *when.Finder) []Line {
 			last := &joined[len(joined)-1]
 			tile := stacked > 0 && stacked < 3 && isTile(l.Tokens, dateWord) && (l.Tokens[0].Kind == lang.Number) != (tokens[last.to-1].Kind == lang.Number)
 			weekday := stacked == 1 && !l.Opens && finder.Month(last.Tokens[0]) == 0 && finder.Month(l.Tokens[0]) != 0
-			if tile || weekday || !l.Opens && wraps(*last, l, dateWord) {
+			year := stacked == 2 && len(l.Tokens) == 1 && l.Tokens[0].Kind == lang.Number && len(l.Tokens[0].Word) == 4
+			if tile || weekday || year || !l.Opens && wraps(*last, l, dateWord) {
 				last.to, last.width, last.Tokens = l.to, l.width, tokens[last.from:l.to]
 				l.Tokens[0].Gap = lang.Space
 				if stacked++; !tile {
