@@ -1,11 +1,13 @@
 package ics
 
 import (
-	"net/url"
+	"cmp"
 	"strings"
 	"unicode"
 
 	"github.com/emersion/go-ical"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/meeting"
 )
 
 // link returns the address at which to join the meeting, or else the event's page.
@@ -25,19 +27,24 @@ func link(c *ical.Component) string {
 		// A URI has no escapes, but many senders add them.
 		page = webAddress(unescape(prop.Value))
 	}
-	if isMeeting(page) {
+	if meeting.Link(page) != "" {
 		return page
 	}
-	inLocation := addresses(clip(text(c, ical.PropLocation), maxLocation))
-	for _, address := range append(inLocation, addresses(clip(text(c, ical.PropDescription), maxDescription))...) {
-		if isMeeting(address) {
-			return address
+	location := clip(text(c, ical.PropLocation), maxLocation)
+	if inLocation := addresses(location); page == "" && len(inLocation) > 0 {
+		page = inLocation[0]
+	}
+	return cmp.Or(MeetingLink(location), MeetingLink(clip(text(c, ical.PropDescription), maxDescription)), page)
+}
+
+// MeetingLink returns the first address in a text that joins a video call, if any.
+func MeetingLink(s string) string {
+	for _, address := range addresses(s) {
+		if join := webAddress(meeting.Link(address)); join != "" {
+			return join
 		}
 	}
-	if page == "" && len(inLocation) > 0 {
-		return inLocation[0]
-	}
-	return page
+	return ""
 }
 
 // addresses returns the web addresses in a text.
@@ -50,43 +57,4 @@ func addresses(s string) (found []string) {
 		}
 	}
 	return found
-}
-
-// meetingServices pairs a domain with what the path of a link to join holds.
-// The same mails link to these services' help and download pages.
-var meetingServices = [...]struct{ domain, path string }{
-	{"teams.microsoft.com", "/l/meetup-join/"},
-	{"teams.microsoft.com", "/meet/"},
-	{"teams.microsoft.us", "/l/meetup-join/"},
-	{"teams.live.com", "/meet/"},
-	{"meet.google.com", "-"},
-	{"zoom.us", "/j/"},
-	{"zoom.us", "/w/"},
-	{"zoom.us", "/my/"},
-	{"zoom.com", "/j/"},
-	{"zoomgov.com", "/j/"},
-	{"webex.com", "/j.php"},
-	{"webex.com", "/meet/"},
-	{"webex.com", "/join/"},
-	{"gotomeeting.com", "/join/"},
-	{"meet.goto.com", "/"},
-	{"meet.jit.si", "/"},
-	{"meet.lync.com", "/"},
-	{"join.skype.com", "/"},
-	{"whereby.com", "/"},
-	{"facetime.apple.com", "/join"},
-}
-
-func isMeeting(address string) bool {
-	u, err := url.Parse(address)
-	if err != nil || len(u.Path) < 2 {
-		return false
-	}
-	host := "." + strings.ToLower(u.Hostname())
-	for _, service := range &meetingServices {
-		if strings.HasSuffix(host, "."+service.domain) && strings.Contains(u.Path, service.path) {
-			return true
-		}
-	}
-	return false
 }

@@ -279,6 +279,7 @@ func TestMeetingLink(t *testing.T) {
 		"LOCATION:Online (https://talk.example/room)":                                                "https://talk.example/room",
 		"URL:https://a.example/|DESCRIPTION:https://evilzoom.us/j/1 https://zoom.us.example.org/j/1": "https://a.example/",
 		"URL:javascript:alert(1)": "",
+		"DESCRIPTION:https://eur01.safelinks.protection.outlook.com/?url=https%3A%2F%2Fzoom.us%2Fj%2F1&data=2": "https://zoom.us/j/1",
 	} {
 		if got := parse(t, file(vevent("DTSTART:20270301|"+lines))).Events[0].URL; got != want {
 			t.Errorf("%s: got %q, want %q", lines, got, want)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/emaildrop/emaildrop/plugins/internal/ics"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/document"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/message"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/outlook"
@@ -116,7 +117,7 @@ func (r *reading) meeting(l *letter, item *outlook.Item, description string) {
 		event.Title, event.Location = cut(visible.Line(event.Title), maxLine), cut(visible.Line(event.Location), maxLine)
 		event.Organizer = strings.ToLower(cmp.Or(cut(visible.Line(event.Organizer), maxLine), l.From))
 		event.Description = cut(description, maxDescription)
-		event.URL = visible.MeetingLink(event.Location + " " + event.Description)
+		event.URL = ics.MeetingLink(event.Location + " " + event.Description)
 		l.invitations = append(l.invitations, event)
 	}
 }

@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/meeting"
 )
 
 // MaxTags is the limit of one page. The parser itself refuses to nest more than 512 deep.
@@ -140,7 +142,7 @@ func (r *renderer) link(node *html.Node, s style) {
 		defer r.endLine()
 	}
 	r.children(node, s)
-	address := meetingLink(attribute(node, "href"))
+	address := meeting.Link(attribute(node, "href"))
 	if address != "" && s.isLegible() && !r.endsWith(address) {
 		r.write(" <"+address+">", s)
 	}

@@ -27,6 +27,7 @@ var layouts = []layoutCase{
 	{"an indent is no quote", "<blockquote>May 3</blockquote>", "May 3"},
 	{"links", `<a href="https://x.example/">Shop</a> <a href="https://us02web.zoom.us/j/1">Join</a> <a href="https://zoom.us.x.example/j/1">No</a>`,
 		"Shop Join <https://us02web.zoom.us/j/1> No"},
+	{"a link that invitations know too", `<a href="https://join.skype.com/abc">Join</a>`, "Join <https://join.skype.com/abc>"},
 	{"a link that shows itself", `<a href="https://meet.google.com/a-b">https://meet.google.com/a-b</a>`, "https://meet.google.com/a-b"},
 }
 
