@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/emaildrop/emaildrop/plugins/internal/ics"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
@@ -36,13 +37,13 @@ func (i *Item) Events(subject string, home *time.Location) ([]sdk.Event, error) 
 	if !stated {
 		zone = sdk.Zone{Name: home.String()}
 	}
-	event.Start = place(in(zone, start), event.AllDay)
+	event.Start = place(ics.In(zone, start), event.AllDay)
 	if end.After(start) {
 		endZone, _ := i.zone(lidEndZone)
 		if endZone.Name == "" {
 			endZone = zone
 		}
-		event.End = place(in(endZone, end), event.AllDay)
+		event.End = place(ics.In(endZone, end), event.AllDay)
 	}
 	if event.AllDay && !event.End.Wall.After(event.Start.Wall) {
 		event.End = sdk.Time{Wall: event.Start.Wall.AddDate(0, 0, 1)}
@@ -90,7 +91,7 @@ func (i *Item) describe(subject string) sdk.Event {
 func (i *Item) replaced(event sdk.Event, day time.Time) sdk.Time {
 	zone := event.Start.Zone
 	if original := i.properties.time(lidReplaces); !original.IsZero() && !event.AllDay {
-		return in(zone, original)
+		return ics.In(zone, original)
 	}
 	hour, minute, _ := event.Start.Wall.Clock()
 	if clock := i.properties.number(lidSeriesClock); clock != 0 && !event.AllDay {

@@ -101,6 +101,10 @@ func TestMeetings(t *testing.T) {
 		{"a Windows zone", meeting(request, property(lidStartZone, namedZone("Tokyo Standard Time"))), choir + "03-02T06:00+09 03-02T07:00+09 confirmed"},
 		{"all day", meeting(request, property(lidAllDay, true), property(lidZoneRule, fixture.Bytes(int32(-180), [44]byte{}))),
 			choir + "2027-03-02 2027-03-03 confirmed"},
+		{"in the hour that the clocks show twice", fixture.Item{Properties: []fixture.Property{
+			property(tagClass, request), property(lidGlobalID, globalID("\x00\x00\x00\x00")), property(lidZoneRule, sydney()),
+			property(lidStart, utc("2027-04-03 15:30")), property(lidEnd, utc("2027-04-03 16:30")),
+		}}, "choir@example.com Meeting 04-04T02:30+11 04-03T16:30Z confirmed"},
 		{"an answer", meeting("IPM.Schedule.Meeting.Resp.Pos"), ""},
 		{"one occurrence cancelled", meeting("IPM.Schedule.Meeting.Canceled", property(lidZoneRule, sydney()), property(lidGlobalID, globalID("\x07\xeb\x03\x02"))),
 			choir + "03-02T08:00+11 03-02T09:00+11 cancelled for 03-02T08:00+11"},

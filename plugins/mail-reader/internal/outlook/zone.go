@@ -74,14 +74,3 @@ func customZone(c *cursor, padding int) sdk.Zone {
 	name = fmt.Sprintf("%s summer %d-%d", name, toDaylight.Month, toStandard.Month)
 	return sdk.Zone{Name: name, Rules: []sdk.ZoneRule{toStandard, toDaylight}}
 }
-
-// in returns what the clocks of zone show at an instant.
-func in(zone sdk.Zone, instant time.Time) sdk.Time {
-	t := sdk.Time{Wall: instant.UTC(), Zone: zone}
-	// The first guess may fall on the other side of a change of offset.
-	for range 2 {
-		_, offset := t.Instant().Zone()
-		t.Wall = instant.UTC().Add(time.Duration(offset) * time.Second)
-	}
-	return t
-}
