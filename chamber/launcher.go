@@ -150,7 +150,7 @@ func (l *Launcher) Launch(ctx context.Context, spec Spec) (*Chamber, error) {
 	m, err := l.backend.Start(ctx, root, spec.Memory)
 	if err != nil {
 		if ctx.Err() == nil {
-			root.Discard() // It may be what is wrong.
+			root.Drop() // It may be what is wrong.
 		}
 		root.Release()
 		return nil, fmt.Errorf("the %s chamber did not start: %w", l.Backend(), err)

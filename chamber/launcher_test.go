@@ -1,6 +1,7 @@
 package chamber
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -10,6 +11,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/emaildrop/emaildrop/chamber/internal/machine"
+	"github.com/emaildrop/emaildrop/chamber/internal/rootfs"
 )
 
 // quickest returns a launcher for tests of what all backends share.
@@ -55,6 +59,31 @@ func TestBadSpecsAreRefused(t *testing.T) {
 	} {
 		_, err := launcher.Launch(t.Context(), spec)
 		wantError(t, err, want)
+	}
+}
+
+type failingBackend struct{ machine.Backend }
+
+func (failingBackend) Start(context.Context, *rootfs.Root, int64) (*machine.Machine, error) {
+	return nil, errors.New("out of order")
+}
+
+func TestFailedLaunchRemovesItsRootUnlessInUse(t *testing.T) {
+	launcher, spec := quickest(t), Spec{CARoots: []byte(t.Name())}
+	launcher.backend = failingBackend{}
+	starting, err := launcher.root(t.Context(), spec)
+	must(t, err)
+
+	_, err = launcher.Launch(t.Context(), spec)
+	wantError(t, err, "out of order")
+	if _, err := os.Stat(starting.Dir()); err != nil {
+		t.Errorf("another launch lost its root: %v", err)
+	}
+	starting.Release()
+	_, err = launcher.Launch(t.Context(), spec)
+	wantError(t, err, "out of order")
+	if _, err := os.Stat(starting.Dir()); err == nil {
+		t.Error("a root that may be damaged was kept")
 	}
 }
 

@@ -155,12 +155,17 @@ func (s Shelf) prune(now time.Time) {
 	for rank, folder := range folders {
 		idle, suffix := now.Sub(folder.ModTime()), filepath.Ext(folder.Name())
 		if suffix == ".old" || idle > maxIdle || idle > minIdle && (rank >= kept || suffix == ".new") {
-			if entry, err := hold(filepath.Join(string(s), folder.Name()), unix.LOCK_EX); err == nil {
-				entry.Discard()
-				os.RemoveAll(entry.Dir)
-				entry.Release()
-			}
+			Remove(filepath.Join(string(s), folder.Name()))
 		}
+	}
+}
+
+// Remove deletes the folder dir, unless someone holds it.
+func Remove(dir string) {
+	if entry, err := hold(dir, unix.LOCK_EX); err == nil {
+		entry.Discard()
+		os.RemoveAll(entry.Dir)
+		entry.Release()
 	}
 }
 
@@ -168,7 +173,7 @@ func (s Shelf) prune(now time.Time) {
 func (e *Entry) Path(name string) string { return filepath.Join(e.Dir, name) }
 
 // Discard makes the next [Shelf.Get] build anew. Those who hold the entry keep
-// what they have opened or mounted.
+// only what they have opened or mounted, so it is for one that is known to be bad.
 func (e *Entry) Discard() {
 	aside := filepath.Join(filepath.Dir(e.Dir), rand.Text()+".old")
 	if e.inPlace() && os.Rename(e.Dir, aside) == nil {
@@ -176,8 +181,15 @@ func (e *Entry) Discard() {
 	}
 }
 
-// Release lets the entry be pruned.
+// Release lets the entry be pruned. It may be called again.
 func (e *Entry) Release() { e.lock.Close() }
+
+// Drop releases an entry that may be bad, and removes it unless someone else
+// holds it. If it is bad they fail too, and the last of them removes it.
+func (e *Entry) Drop() {
+	e.Release()
+	Remove(e.Dir)
+}
 
 func (e *Entry) inPlace() bool {
 	held, heldErr := e.lock.Stat()

@@ -73,7 +73,7 @@ func (b *Backend) Start(ctx context.Context, root *rootfs.Root, memory int64) (*
 	}
 	m, err := p.boot(ctx)
 	if err != nil && ctx.Err() == nil {
-		p.media.Discard() // It may be what is wrong.
+		p.media.Drop() // It may be what is wrong.
 	}
 	return m, err
 }

@@ -81,8 +81,8 @@ func Get(ctx context.Context, cacheDir string, recipe Recipe) (*Root, error) {
 		err = json.Unmarshal(text, &root.contents)
 	}
 	if err != nil {
-		root.Discard()
-		root.Release()
+		entry.Discard()
+		entry.Release()
 		return nil, fmt.Errorf("the cached root was damaged (%w) and is now removed: try again", err)
 	}
 	return root, nil
@@ -107,8 +107,8 @@ func (r Recipe) key() (string, error) {
 // Dir returns the folder that is the root.
 func (r *Root) Dir() string { return r.entry.Path("root") }
 
-// Discard has the root built anew the next time.
-func (r *Root) Discard() { r.entry.Discard() }
+// Drop releases the root and, unless someone else holds it, has it built anew the next time.
+func (r *Root) Drop() { r.entry.Drop() }
 
 // Release lets the root be pruned.
 func (r *Root) Release() { r.entry.Release() }

@@ -49,7 +49,7 @@ func (*Backend) Start(ctx context.Context, root *rootfs.Root, memory int64) (*ma
 		memory: uint64(root.MachineMemory(memory)),
 	})
 	if err != nil && ctx.Err() == nil {
-		media.Discard() // It may be what is wrong.
+		media.Drop() // It may be what is wrong.
 		if unsigned := checkEntitlement(ctx); unsigned != nil {
 			err = fmt.Errorf("%w; %w: %s", err, unsigned, signingCure)
 		}
