@@ -171,11 +171,16 @@ func (s *service) newSMTP(ctx context.Context) server {
 	if s.host.Config.SMTP.BehindMTA {
 		way = store.Relayed
 	}
-	return inbox.NewSMTP(s.host.Config.SMTP, func(source string, raw []byte) error {
-		_, err := s.agent.Accept(ctx, agent.Arrival{Raw: raw, Way: way, Source: source})
-		s.health.set("smtp", err)
-		return err
-	}, s.host.Log)
+	return inbox.SMTP{
+		SMTP:   s.host.Config.SMTP,
+		Spool:  s.host.Config.DataDir,
+		Status: func(err error) { s.health.set("smtp", err) },
+		Log:    s.host.Log,
+		Accept: func(source string, raw []byte) error {
+			_, err := s.agent.Accept(ctx, agent.Arrival{Raw: raw, Way: way, Source: source})
+			return err
+		},
+	}.Server()
 }
 
 func (s *service) newHTTP(handler http.Handler) server {

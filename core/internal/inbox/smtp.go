@@ -3,6 +3,9 @@ package inbox
 import (
 	"errors"
 	"io"
+	"io/fs"
+	"net"
+	"os"
 	"time"
 
 	"github.com/emersion/go-smtp"
@@ -12,56 +15,90 @@ import (
 	"github.com/emaildrop/emaildrop/core/internal/plain"
 )
 
-// receiveAtOnce bounds the messages that are held in memory.
-const receiveAtOnce = 4
+// storeAtOnce bounds the messages that are held in memory.
+const storeAtOnce = 4
 
-// NewSMTP returns a server that answers 250 only after accept has stored the
-// message. It cannot relay: there is no code that sends mail.
-func NewSMTP(settings config.SMTP, accept func(source string, raw []byte) error, log hclog.Logger) *smtp.Server {
-	receiving := make(chan struct{}, receiveAtOnce)
+// SMTP takes mail over SMTP or LMTP. It cannot relay: there is no code that sends mail.
+type SMTP struct {
+	config.SMTP
+	// Spool is the folder for messages that are still arriving.
+	Spool string
+	// Accept stores a message durably.
+	Accept func(source string, raw []byte) error
+	// Status is told after each message why it could not be stored, or nil.
+	Status func(error)
+	Log    hclog.Logger
+}
+
+// Server returns a server that answers 250 only after Accept has stored the message.
+func (s SMTP) Server() *smtp.Server {
+	storing := make(chan struct{}, storeAtOnce)
 	server := smtp.NewServer(smtp.BackendFunc(func(conn *smtp.Conn) (smtp.Session, error) {
-		return &session{settings, "smtp " + conn.Conn().RemoteAddr().String(), accept, receiving, log}, nil
+		return &session{s, conn.Conn(), storing}, nil
 	}))
 	server.Domain = "emaildrop"
-	server.LMTP = settings.LMTP
+	server.LMTP = s.LMTP
 	server.MaxMessageBytes = MaxMessage
 	server.MaxLineLength = 2 << 20 // real mail breaks RFC 5321's limit, but commands count too
 	server.MaxRecipients = 100
 	server.EnableSMTPUTF8 = true
 	server.ReadTimeout, server.WriteTimeout = 5*time.Minute, time.Minute
-	server.ErrorLog = log.StandardLogger(&hclog.StandardLoggerOptions{ForceLevel: hclog.Debug})
+	server.ErrorLog = s.Log.StandardLogger(&hclog.StandardLoggerOptions{ForceLevel: hclog.Debug})
 	return server
 }
 
 type session struct {
-	settings  config.SMTP
-	source    string
-	accept    func(source string, raw []byte) error
-	receiving chan struct{}
-	log       hclog.Logger
+	SMTP
+	conn    net.Conn
+	storing chan struct{}
 }
 
 func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
-	if len(s.settings.Recipients) > 0 && !s.settings.Recipients.Match(to) {
+	if len(s.Recipients) > 0 && !s.Recipients.Match(to) {
 		return &smtp.SMTPError{Code: 550, EnhancedCode: smtp.EnhancedCode{5, 7, 1}, Message: "no such recipient here, and no relaying"}
 	}
 	return nil
 }
 
+// Data spools the message to disk, so that a client that stalls keeps nobody else waiting.
 func (s *session) Data(r io.Reader) error {
-	s.receiving <- struct{}{}
-	defer func() { <-s.receiving }()
-	raw, err := readMessage(r)
-	if errors.Is(err, ErrTooLarge) {
-		return smtp.ErrDataTooLarge
+	spool, err := os.CreateTemp(s.Spool, ".smtp")
+	if err != nil {
+		return s.reply(err)
+	}
+	defer spool.Close()
+	if err := os.Remove(spool.Name()); err != nil { // now, so that a crash leaves no mail behind
+		return s.reply(err)
+	}
+	size, err := io.Copy(spool, r) // up to MaxMessageBytes
+	if _, ours := errors.AsType[*fs.PathError](err); ours {
+		return s.reply(err)
+	} else if os.IsTimeout(err) {
+		// go-smtp would have the sender bounce the mail, and take the rest of it for commands.
+		return errors.Join(err, s.conn.Close())
 	} else if err != nil {
 		return err
 	}
-	if err := s.accept(s.source, raw); err != nil {
-		s.log.Error("refused a mail for now", "error", plain.Line(err.Error()))
-		return &smtp.SMTPError{Code: 452, EnhancedCode: smtp.EnhancedCode{4, 3, 1}, Message: "cannot store the message now; try again later"}
+	return s.reply(s.store(spool, size))
+}
+
+func (s *session) store(spool io.ReaderAt, size int64) error {
+	s.storing <- struct{}{}
+	defer func() { <-s.storing }()
+	raw := make([]byte, size)
+	if _, err := spool.ReadAt(raw, 0); err != nil {
+		return err
 	}
-	return nil
+	return s.Accept("smtp "+s.conn.RemoteAddr().String(), raw)
+}
+
+// reply turns how storing went into the client's answer.
+func (s *session) reply(err error) error {
+	if s.Status(err); err == nil {
+		return nil
+	}
+	s.Log.Error("refused a mail for now", "error", plain.Line(err.Error()))
+	return &smtp.SMTPError{Code: 452, EnhancedCode: smtp.EnhancedCode{4, 3, 1}, Message: "cannot store the message now; try again later"}
 }
 
 func (*session) Mail(string, *smtp.MailOptions) error { return nil }
