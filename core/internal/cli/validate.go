@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -48,19 +49,24 @@ func (a *app) validate() *cobra.Command {
 
 // reach words a tool's own egress, and what it gains through may_call.
 func reach(c *config.Config, t *config.Tool) string {
-	own := func(t *config.Tool) string {
-		if len(t.EgressList) == 0 {
-			return "no host"
-		}
-		return strings.Join(t.EgressList, ", ")
-	}
-	parts := []string{own(t)}
+	parts := []string{ownReach(t)}
 	for _, name := range t.MayCall {
 		if callee, err := c.Tool(name); err == nil {
-			parts = append(parts, fmt.Sprintf("through %s: %s", name, own(callee)))
+			parts = append(parts, fmt.Sprintf("through %s: %s", name, ownReach(callee)))
 		}
 	}
 	return strings.Join(parts, "; ")
+}
+
+func ownReach(t *config.Tool) string {
+	if len(t.EgressList) == 0 {
+		return "no host"
+	}
+	targets := slices.DeleteFunc(slices.Clone(t.EgressList), func(target string) bool { return t.Pins[target] != "" })
+	for _, target := range slices.Sorted(maps.Keys(t.Pins)) {
+		targets = append(targets, target+" pinned to "+t.Pins[target])
+	}
+	return strings.Join(targets, ", ")
 }
 
 // checkTools finds what the file alone cannot show: missing plugins, programs

@@ -62,8 +62,9 @@ type Tool struct {
 	Name, Plugin string
 	Allow        argv.Allowlist
 	Egress       broker.Policy
-	// EgressList is Egress as it was written.
+	// EgressList and Pins are Egress as it was written.
 	EgressList []string
+	Pins       map[string]string
 	Timeout    time.Duration
 	// Memory is in bytes; zero means the chamber's default.
 	Memory   int64

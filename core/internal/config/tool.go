@@ -110,6 +110,7 @@ func (d *decoder) egress(tool *Tool, block toolBlock) {
 		return err
 	})
 	read(d, block.Pin, func(pins map[string]string) (err error) {
+		tool.Pins = pins
 		for _, target := range slices.Sorted(maps.Keys(pins)) {
 			err = errors.Join(err, tool.Egress.Pin(target, pins[target]))
 		}
