@@ -4,7 +4,6 @@ package host
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/emaildrop/emaildrop/core/internal/ledger"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/core/internal/tool"
+	"github.com/emaildrop/emaildrop/sdk"
 )
 
 // A Host opens each part when it is first asked for, so that a command needs
@@ -83,7 +83,7 @@ func (h *Host) Runner() (*tool.Runner, error) {
 		return nil, noChamber{err}
 	}
 	if err := h.openAudit(); err != nil {
-		return nil, fmt.Errorf("opening the audit log: %w", err)
+		return nil, err
 	}
 	h.runner = &tool.Runner{Config: h.Config, Catalog: h.Catalog(), Launcher: launcher, Audit: h.audit, Log: h.Log}
 	return h.runner, nil
@@ -106,13 +106,16 @@ func (h *Host) Ledger(ctx context.Context) (*ledger.Ledger, error) {
 		return h.ledger, nil
 	}
 	if err := h.openAudit(); err != nil {
-		return nil, fmt.Errorf("opening the audit log: %w", err)
+		return nil, err
 	}
 	db, err := store.Open(ctx, h.Config.DataDir)
 	if err != nil {
 		return nil, err
 	}
 	h.ledger = &ledger.Ledger{Store: db, Audit: h.audit, Now: h.Now}
+	for _, hook := range h.Config.On(sdk.HookWrite) {
+		h.ledger.Writers = append(h.ledger.Writers, hook.Tool.Name)
+	}
 	return h.ledger, nil
 }
 

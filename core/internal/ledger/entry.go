@@ -79,9 +79,11 @@ func (l *Ledger) Entries(ctx context.Context) ([]Entry, error) {
 			return nil, err
 		}
 		for _, w := range writes {
-			if w.Error != "" {
+			switch {
+			case !slices.Contains(l.Writers, w.Tool):
+			case w.Error != "":
 				entry.Problems = append(entry.Problems, "not written yet: "+w.Error)
-			} else if w.Conflict == sdk.UserEdited {
+			case w.Conflict == sdk.UserEdited:
 				entry.Problems = append(entry.Problems, fmt.Sprintf("you edited it in your calendar, so %s left it as you made it", w.Tool))
 			}
 		}

@@ -19,6 +19,8 @@ type Ledger struct {
 	Audit *audit.Log
 	// Now gives the time in the user's zone.
 	Now func() time.Time
+	// Writers are the write tools in use. The store also remembers earlier ones.
+	Writers []string
 }
 
 // An Action is what a version did.

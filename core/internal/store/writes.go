@@ -70,7 +70,7 @@ func (t Tx) SaveFile(s *Series) error {
 	return t.exec(`UPDATE series SET file = ?, next_file = ? WHERE id = ?`, s.File, s.NextFile, s.ID)
 }
 
-// A Filed series has a file in the calendar folder, and none about to be written.
+// A Filed series has a file in the calendar folder that is not about to be removed.
 type Filed struct {
 	Series int64
 	UID    string
