@@ -64,7 +64,10 @@ func TestChambersDieWithTheirParent(t *testing.T) {
 		}
 		must(t, parent.Process.Kill())
 		for _, pid := range family {
-			eventually(t, fmt.Sprint(backend, "'s process ", pid, " ends"), func() bool { return stat(pid) == nil || stat(pid)[0] == "Z" })
+			eventually(t, fmt.Sprint(backend, "'s process ", pid, " ends"), func() bool {
+				fields := stat(pid)
+				return fields == nil || fields[0] == "Z"
+			})
 		}
 	}
 }
