@@ -56,7 +56,7 @@ func Key(parts ...string) string {
 func (s Shelf) Get(ctx context.Context, key string, build func(dir string) error) (*Entry, error) {
 	dir := filepath.Join(string(s), key)
 	for {
-		entry, err := hold(dir, unix.LOCK_SH)
+		entry, err := Hold(dir)
 		if err == nil {
 			now := time.Now()
 			_ = os.Chtimes(dir, now, now) // A cache that cannot be written is not pruned either.
@@ -110,6 +110,9 @@ func (s Shelf) add(dir string, build func(dir string) error) error {
 	}
 	return os.Rename(work, dir)
 }
+
+// Hold keeps any folder from [Remove], until the entry is released or garbage.
+func Hold(dir string) (*Entry, error) { return hold(dir, unix.LOCK_SH) }
 
 // hold locks the folder that is at dir now.
 func hold(dir string, how int) (*Entry, error) {

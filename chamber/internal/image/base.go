@@ -3,7 +3,7 @@
 //
 // In the cache, base/DIGEST/ holds the files and base/ARCH.json names the
 // current digest. Each file is replaced atomically and the manifest comes last,
-// so a reader needs no lock and an interrupted run leaves the old base in use.
+// so a reader never waits and an interrupted run leaves the old base in use.
 package image
 
 import (
@@ -12,6 +12,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/emaildrop/emaildrop/chamber/internal/cache"
 )
 
 // ErrMissing is returned, wrapped, by [Open] when [Fetch] has work to do.
@@ -34,6 +36,9 @@ type Base struct {
 	Kernel, Busybox, CARoots string
 	// Modules are the paths of uncompressed kernel modules, in load order.
 	Modules []string
+
+	// held keeps the files for a daemon that outlives a refresh.
+	held *cache.Entry
 }
 
 // Open returns the cached base for arch. It is quick: it looks at the size of
@@ -62,6 +67,9 @@ func Open(cacheDir, arch string) (*Base, error) {
 		if strings.HasSuffix(file.Name, moduleSuffix) {
 			base.Modules = append(base.Modules, path)
 		}
+	}
+	if base.held, err = cache.Hold(dir); err != nil {
+		return nil, fmt.Errorf("the chamber image cannot be used (%w): %w", err, ErrMissing)
 	}
 	return base, nil
 }

@@ -4,12 +4,16 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/emaildrop/emaildrop/chamber/internal/cache"
 )
 
 // recipe changes whenever a base is to hold other files, so that setup
@@ -36,6 +40,8 @@ type part struct {
 	name    string
 	content []byte
 }
+
+func architectures() []string { return []string{"amd64", "arm64"} }
 
 func baseDir(cacheDir string) string { return filepath.Join(cacheDir, "base") }
 
@@ -105,6 +111,24 @@ func (m *manifest) store(cacheDir, arch string, parts []part) error {
 		return err
 	}
 	return writeFile(manifestPath(cacheDir, arch), text, 0o644)
+}
+
+// prune removes the bases that no manifest names and nobody has open.
+func prune(cacheDir string) {
+	var current []string
+	for _, arch := range architectures() {
+		if m, err := readManifest(cacheDir, arch); err == nil {
+			current = append(current, m.digest())
+		} else if !errors.Is(err, os.ErrNotExist) {
+			return // It may name any of them.
+		}
+	}
+	listing, _ := os.ReadDir(baseDir(cacheDir))
+	for _, item := range listing {
+		if item.IsDir() && !slices.Contains(current, item.Name()) {
+			cache.Remove(filepath.Join(baseDir(cacheDir), item.Name()))
+		}
+	}
 }
 
 func writeFile(path string, content []byte, mode os.FileMode) error {

@@ -34,8 +34,8 @@ type Source struct {
 }
 
 // Fetch returns the base for source.Arch. If the cache holds one whose every
-// file has the right hash, it does not use the network. Any number of
-// processes may call it at once.
+// file has the right hash, it does not use the network. It removes superseded
+// bases that are not in use. Any number of processes may call it at once.
 func Fetch(ctx context.Context, source Source) (*Base, error) {
 	keys, err := debian.Keys()
 	if err != nil {
@@ -45,7 +45,7 @@ func Fetch(ctx context.Context, source Source) (*Base, error) {
 }
 
 func fetch(ctx context.Context, source Source, keys openpgp.KeyRing) (*Base, error) {
-	if source.Arch != "amd64" && source.Arch != "arm64" {
+	if !slices.Contains(architectures(), source.Arch) {
 		return nil, fmt.Errorf("there is no chamber image for %q: choose amd64 or arm64", source.Arch)
 	}
 	if source.Progress == nil {
@@ -68,14 +68,15 @@ func fetch(ctx context.Context, source Source, keys openpgp.KeyRing) (*Base, err
 			return nil, err
 		}
 	}
+	prune(source.CacheDir)
 	fmt.Fprintf(source.Progress, "The %s chamber image is ready in %s\n  %s\n",
 		source.Arch, source.CacheDir, strings.Join(current.Packages, "\n  "))
 	return Open(source.CacheDir, source.Arch)
 }
 
-// lock keeps a second run from downloading what the first is about to store.
+// lock keeps a second run from downloading, or pruning, what the first is about to store.
 func (s Source) lock(ctx context.Context) (*flock.Flock, error) {
-	lock := flock.New(filepath.Join(baseDir(s.CacheDir), s.Arch+".lock"))
+	lock := flock.New(filepath.Join(baseDir(s.CacheDir), "lock"))
 	locked, err := false, os.MkdirAll(baseDir(s.CacheDir), 0o755)
 	if err == nil {
 		locked, err = lock.TryLock()

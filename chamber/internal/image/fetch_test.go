@@ -192,6 +192,32 @@ func TestRefresh(t *testing.T) {
 	}
 }
 
+func TestSupersededBaseGoesOnceUnused(t *testing.T) {
+	m := newMirror(t)
+	foreign := &manifest{Recipe: recipe}
+	check(t, foreign.store(m.source.CacheDir, "amd64", []part{{kernelFile, []byte("another kernel")}}))
+	old, err := m.fetch()
+	check(t, err)
+	m.publish(edition{codename, 11, "2", m.key})
+	m.source.Refresh = true
+	current, err := m.fetch()
+	check(t, err)
+	if read(t, old.Kernel) != "kernel 1" {
+		t.Error("a base in use was changed")
+	}
+
+	old.held.Release()
+	current.held.Release()
+	_, err = m.fetch()
+	check(t, err)
+	left, err := filepath.Glob(filepath.Join(baseDir(m.source.CacheDir), "*", kernelFile))
+	check(t, err)
+	want := []string{current.Kernel, filepath.Join(foreign.dir(m.source.CacheDir), kernelFile)}
+	if slices.Sort(want); !slices.Equal(left, want) {
+		t.Errorf("left %v, want the current base of each architecture", left)
+	}
+}
+
 func TestFailedRefreshKeepsTheBase(t *testing.T) {
 	m := newMirror(t)
 	before, err := m.fetch()
