@@ -39,7 +39,12 @@ func (d *draft) mayHeadDay() bool {
 	}
 	before := &d.page.sentences[d.at-1]
 	inList := d.at > 1 && before.has(when.Dates) && before.only() && !before.taken && before.paragraph == s.paragraph
-	return !inList && (s.only() || s.introduces() || !s.prose || d.page.plural())
+	return !inList && !s.under(before) && (s.only() || s.introduces() || !s.prose || d.page.plural())
+}
+
+// under reports whether s is set in below an item of a list, of which it is then a detail.
+func (s *sentence) under(item *sentence) bool {
+	return item.line.Bullet && s.paragraph == item.paragraph && s.line.Indent > item.line.Indent
 }
 
 // plural reports whether the subject speaks of several events of a kind: "Your appointments".
@@ -128,6 +133,8 @@ func (d *draft) isDetail(of *draft) bool {
 		return true
 	case of == nil:
 		return remark && d.title.rank < named
+	case of.clock == nil && of.sentence().line.Heading && !s.line.Heading && s.tokens[0].Is(lang.Dated):
+		return true
 	case remark, d.clock == nil && of.clock != nil && !occasion && !titleCase(s.tokens), d.clock != nil && s.cues.Has(lang.Depart|lang.Arrive):
 		return true
 	}

@@ -67,7 +67,8 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 	withEnd := 0
 	for n, c := range cells(s.tokens, max(from, s.value), max(to, s.value)) {
 		ts := s.tokens[c.from:c.to]
-		if at := p.placeStart(ts); at > 0 {
+		at := p.placeStart(ts)
+		if at > 0 {
 			ts = ts[:at]
 		} else if at == 0 && !s.column(c.from).Has(lang.LabelWhat) && ts[0].Word != "@" {
 			continue
@@ -96,7 +97,7 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 			continue
 		case s.prose && (!c.set && !opener || n > 1), ts[0].Is(lang.Aside) && !ts.Has(lang.Occasion):
 			continue
-		case column.Has(lang.LabelWhere | lang.LabelOther), isPlace(ts) && !column.Has(lang.LabelWhat) && !versus && !s.namesDate(c):
+		case column.Has(lang.LabelWhere | lang.LabelOther), isPlace(ts) && !column.Has(lang.LabelWhat) && !versus && !s.namesDate(c) && (at < 0 || s.tokens[c.from+at].Word != "@"):
 			continue
 		}
 		title := name{text: p.title(ts), cues: ts.Cues(), rank: p.rankOf(ts)}
@@ -139,4 +140,18 @@ func (p *page) placeLikeTitle(s *sentence, from, to int) name {
 // namesDate reports whether a cell stands where only a name does: "Vacation Bible School (June 14)".
 func (s *sentence) namesDate(c cell) bool {
 	return c.to-c.from > 2 && s.tokens.At(c.to).Word == "(" && s.tokens.At(c.to+1).Is(lang.Dated) && !isAddress(s.tokens[c.from:c.to])
+}
+
+// outsideBrackets returns the cues of ts, without those of any closed brackets.
+func outsideBrackets(ts lang.Tokens) lang.Cue {
+	var cues, before lang.Cue
+	for _, t := range ts {
+		switch cues |= t.Cues; t.Word {
+		case "(":
+			before = cues
+		case ")":
+			cues = before
+		}
+	}
+	return cues
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/emaildrop/emaildrop/plugins/internal/meeting"
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
 )
@@ -14,6 +15,7 @@ func (d *draft) complete(before *draft, alone bool) {
 	p, s := d.page, d.sentence()
 	d.place = cmp.Or(p.placeIn(s, d.from, d.to, d.title.text), d.place)
 	if d.words == nil {
+		d.place = cmp.Or(d.place, p.destination(s.tokens[d.from:d.to]))
 		return
 	}
 	d.listed = !s.prose || s.line.Bullet || s.first && d.words.From == s.value && hardBreak(s.tokens, d.words.To)
@@ -151,15 +153,11 @@ func meetingLink(s *sentence) string {
 		if t.Kind != lang.Link {
 			continue
 		}
-		rest, ok := strings.CutPrefix(t.Word, "https://")
-		host, _, _ := strings.Cut(rest, "/")
-		if ok && strings.HasPrefix(host, "meet.") {
-			return t.Word
+		if link := meeting.Link(t.Word); link != "" {
+			return link
 		}
-		for service := range strings.FieldsSeq("zoom.us teams.microsoft.com teams.live.com webex.com whereby.com gotomeeting.com gotowebinar.com") {
-			if ok && (host == service || strings.HasSuffix(host, "."+service)) {
-				return t.Word
-			}
+		if strings.HasPrefix(t.Word, "https://meet.") { // as servers of one's own are usually named
+			return t.Word
 		}
 	}
 	return ""

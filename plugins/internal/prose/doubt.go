@@ -82,6 +82,10 @@ func (d *draft) doubtOfEvent(c company) string {
 		return "The mail also offers something for sale, so this may be no event."
 	case d.title.rank < named && d.title.rank != bland && c.size < 3 && !d.title.borrowed:
 		return guessedTitle
+	case d.title.borrowed && c.size > 2 && !d.sentence().only() && d.sentence().label == 0 && d.title.text == p.subjectTitle(true).text:
+		return guessedTitle // one subject cannot name each of many events
+	case d.title.borrowed && !d.title.cues.Has(lang.Occasion) && d.sentence().prose && c.size > 1:
+		return guessedTitle
 	case d.bare && d.cues.Has(lang.Others) && !p.cues.Has(lang.Announce|lang.Presents) && !p.subject().cues.Has(lang.Occasion):
 		return "This may be someone else's plan."
 	}

@@ -21,7 +21,7 @@ func (d *draft) span() when.Span {
 		case part != 0:
 		case cues.Has(lang.Morning) && d.clock.Start.Hour > 5:
 			part = when.Morning
-		case cues.Has(lang.Evening):
+		case cues.Has(lang.Evening) && d.clock.Start.Hour != 10 && d.clock.Start.Hour != 11:
 			part = when.Evening
 		}
 	}

@@ -38,14 +38,14 @@ func (s *sentence) pastMarks(i int) int {
 	return i
 }
 
-// key returns the few words that stand before a colon or a bar, or alone, at the start of s.
+// key returns the few words that stand before a colon, a bar or a wide gap at the start of s.
 func (s *sentence) key() lang.Tokens {
 	ts := s.tokens
 	n := 0
-	for n < min(len(ts), 3) && ts[n].Kind == lang.Word && !ts[n].Is(lang.Dated) {
+	for n < min(len(ts), 3) && ts[n].Kind == lang.Word && !ts[n].Is(lang.Dated) && (n == 0 || ts[n].Gap != lang.Wide) {
 		n++
 	}
-	if !s.first || n < len(ts) && !ts[n].OneOf(":|") {
+	if !s.first || !ts.At(n).OneOf(":|") && ts.At(n).Gap != lang.Wide {
 		return nil
 	}
 	return ts[:n]
@@ -54,6 +54,7 @@ func (s *sentence) key() lang.Tokens {
 // markFields takes a line such as "Shirt size: M" for a field if it stands among
 // fields, although no table knows its label.
 func (p *page) markFields() {
+	p.markStacked()
 	for at := 1; at < len(p.sentences); {
 		end := at
 		for end < len(p.sentences) && p.sentences[end].paragraph == p.sentences[at].paragraph && p.sentences[end].keyed() {
@@ -76,17 +77,35 @@ func (p *page) markFields() {
 }
 
 func (s *sentence) keyed() bool {
-	return s.label != 0 || len(s.key()) > 0 && s.pastMarks(len(s.key())) < len(s.tokens) && !s.line.Bullet && !s.line.Heading
+	return s.label != 0 || len(s.key()) > 0 && s.pastMarks(len(s.key())) < len(s.tokens) && !s.line.Bullet && (!s.line.Heading || s.tokens[0].Case == lang.Upper)
 }
 
 // guessLabel leaves alone a key that may be the name of an event: one before a date or a time, or at the top of the fields.
 func (s *sentence) guessLabel(top bool) {
 	key := s.key()
-	if s.label != 0 || s.has(when.Dates) || s.has(when.Times) || s.bars() > 1 || top && key.Has(lang.Occasion) || key.Has(lang.LabelFrom|lang.LabelTo|lang.Depart|lang.Arrive) {
+	if s.label != 0 || s.has(when.Dates) || s.has(when.Times) || s.bars() > 1 || key.Has(lang.LabelFrom|lang.LabelTo|lang.Depart|lang.Arrive) {
+		return
+	}
+	if value := s.pastMarks(len(key)); top && key.Has(lang.Occasion) {
+		if len(key) == 1 && (key[0].Is(lang.LabelWhat) || s.tokens[value:].Has(lang.Occasion)) {
+			s.label, s.value = lang.LabelWhat, value
+		}
 		return
 	}
 	s.label, s.value = lang.LabelOther, s.pastMarks(len(key))
-	if key[len(key)-1].Is(lang.Venue) || isAddress(s.tokens[s.value:]) {
+	if key[len(key)-1].Is(lang.Venue) || isAddress(s.tokens[s.value:]) || key[0].Is(lang.At) {
 		s.label = lang.LabelWhere
+	}
+}
+
+// markStacked takes "Venue" or "Course", alone on a line, for a label if another stands two lines off.
+func (p *page) markStacked() {
+	lone := func(at int) bool {
+		return at > 0 && at < len(p.sentences) && p.sentences[at].value == len(p.sentences[at].tokens)
+	}
+	for at := 1; at < len(p.sentences); at++ {
+		if s := &p.sentences[at]; len(s.tokens) == 1 && s.label == 0 && s.cues.Has(lang.Label) && (lone(at-2) || lone(at+2)) {
+			s.label, s.value = s.cues&lang.Label, 1
+		}
 	}
 }

@@ -47,7 +47,18 @@ func (p *page) headingAbove(at int) *sentence {
 // mayHead reports whether s has the form of a heading.
 func (s *sentence) mayHead() bool {
 	return (!s.prose || s.line.Heading) && s.whole() && s.label == 0 && s.tokens[len(s.tokens)-1].Word != "," &&
-		!s.cues.Has(lang.Greeting) && !s.namesPerson() && (s.columns == nil || s.line.Heading)
+		!s.cues.Has(lang.Greeting) && !s.namesPerson() && !s.enumerates() && (s.columns == nil || s.line.Heading)
+}
+
+// enumerates reports whether s is a run of things in small letters: "Games, pony rides, free cake".
+func (s *sentence) enumerates() bool {
+	n := 0
+	for i, t := range s.tokens {
+		if next := s.tokens.At(i + 1); t.Word == "," && next.Kind == lang.Word && next.Case == lang.Lower {
+			n++
+		}
+	}
+	return n > 1 && !s.introduces()
 }
 
 // namesPerson reports whether s is only a name such as "Dr. Lena Okoro".
@@ -82,7 +93,7 @@ func (s *sentence) leadsIn() bool {
 		return false
 	}
 	shouted := !slices.ContainsFunc(s.tokens, func(t lang.Token) bool { return t.Kind == lang.Word && t.Case != lang.Upper })
-	return shouted || !s.prose && !s.cues.Has(lang.Pronoun) && (s.cues.Has(lang.Occasion) || s.line.Bullet && s.tokens.Words() <= 3 || s.tokens.Words() > 1 && s.tokens.At(len(s.tokens)-2).Case != lang.Lower)
+	return shouted || !s.prose && !s.cues.Has(lang.Pronoun|lang.Filler) && (s.cues.Has(lang.Occasion) || s.line.Bullet && s.tokens.Words() <= 3 || s.tokens.Words() > 1 && s.tokens.At(len(s.tokens)-2).Case != lang.Lower)
 }
 
 // ownHeading returns the heading of the prose that d is in, where that names it better than its sentence does.
@@ -92,8 +103,10 @@ func (d *draft) ownHeading() name {
 		return name{}
 	}
 	heading := d.page.headingTitle(above)
-	slight := d.title.rank < named || !strings.Contains(d.title.text, " ") || d.title.cues.Has(lang.Venue) || d.title.loose ||
-		d.title.cues.Has(lang.Generic) && heading.rank == named && !capitalised(d.title.text) && !similar(heading.text, d.title.text) // "the big day"
+	// Under "Winter Carnival", "the big day" or "the sleigh ride" is only part of it.
+	part := heading.rank == named && strings.Contains(heading.text, " ") && !capitalised(d.title.text) && !similar(heading.text, d.title.text) &&
+		(d.title.cues.Has(lang.Generic) || !strings.HasSuffix(heading.text, "s") && above.paragraph == d.sentence().paragraph)
+	slight := d.title.rank < named || !strings.Contains(d.title.text, " ") || d.title.cues.Has(lang.Venue) || d.title.loose || part
 	switch {
 	case heading.rank < guessed:
 	case above.leadsIn() && (above.tokens[0].Case == lang.Upper && (slight || heading.rank == named) || above.line.Bullet && !similar(heading.text, d.title.text)):

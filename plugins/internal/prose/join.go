@@ -23,11 +23,11 @@ func joinEnds(drafts []*draft) {
 		}
 		between := second.tokens.Between(b.from, b.words.From)
 		switch {
-		case opening.Has(lang.Depart) && closing.Has(lang.Arrive) && b.date.Sub(a.date.Time) <= 2*oneDay:
+		case opening.Has(lang.Depart) && closing.Has(lang.Arrive) && (a.at == b.at || !closing.Has(lang.Depart)) && b.date.Sub(a.date.Time) <= 2*oneDay:
 		case opening.Has(lang.Arrive) && closing.Has(lang.Depart) && a.date.Before(b.date.Time) && !a.cues.Has(lang.Depart):
 		case a.at == b.at && a.at > 1 && !first.prose && a.page.sentences[a.at-1].headsStay():
 		case first.tokens[0].Is(lang.LabelFrom) && second.tokens[0].Is(lang.LabelTo) && b.at == a.at+1:
-		case opening.Has(lang.Begin|lang.Depart) && closing.Has(lang.End) && (a.at == b.at || !second.prose && b.words.From > 0 && !a.cues.Has(lang.Past)):
+		case opening.Has(lang.Begin|lang.Depart) && closing.Has(lang.End) && (a.at == b.at || (!second.prose || hardBreak(second.tokens, b.words.From-1)) && b.words.From > 0 && !a.cues.Has(lang.Past)):
 		case a.at == b.at && !a.cues.Has(lang.Move) && len(between) <= 3 && glue(between) && (between.Has(lang.Until) || between.At(0).Word == "-" || between.At(0).Word == "to"):
 		case closing.Has(lang.End) && !closing.Has(lang.Until) && b.continues(a): // "Pick up Sunday at 10."
 			if a.clock == nil {

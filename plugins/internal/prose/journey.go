@@ -59,15 +59,22 @@ func (d *draft) routeAbove() (route, bool) {
 		if s.prose || s.paragraph != d.sentence().paragraph || s.has(when.Dates) {
 			continue
 		}
+		if r, ok := routeIn(s.tokens); ok {
+			return r, true
+		}
 		for _, c := range cells(s.tokens, s.value, len(s.tokens)) {
-			ts := s.tokens[c.from:c.to]
-			to := slices.IndexFunc(ts, func(t lang.Token) bool { return t.Is(lang.LabelTo) && t.Case == lang.Lower || t.Word == "→" })
-			if to > 0 && isStop(ts[:to]) && isStop(ts[to+1:]) {
-				return route{ts[:to], ts[to+1:]}, true
+			if r, ok := routeIn(s.tokens[c.from:c.to]); ok {
+				return r, true
 			}
 		}
 	}
 	return route{}, false
+}
+
+func routeIn(ts lang.Tokens) (route, bool) {
+	to := slices.IndexFunc(ts, func(t lang.Token) bool { return t.Is(lang.LabelTo) && t.Case == lang.Lower || t.OneOf("→>") })
+	r := route{ts.Between(0, to), ts[to+1:]}
+	return r, isStop(r.from) && isStop(r.to) && len(cells(r.from, 0, len(r.from))) == 1
 }
 
 // routeBelow reads the two lines under d that each give a time and a stop.
@@ -86,7 +93,11 @@ func (s *sentence) stop() lang.Tokens {
 		return nil
 	}
 	for _, c := range cells(s.tokens, 0, len(s.tokens)) {
-		if ts := s.tokens[c.from:c.to]; isStop(ts) {
+		ts := s.tokens[c.from:c.to]
+		if ts[0].Is(lang.Depart | lang.Arrive) {
+			ts = ts[1:]
+		}
+		if isStop(ts) {
 			return ts
 		}
 	}

@@ -157,7 +157,7 @@ func (d *draft) calledOff(of int) bool {
 		}
 		about := !s.prose || s.cues.Has(lang.Pronoun|lang.Occasion) || s.tokens[0].Is(lang.Function) || similar(d.title.text, p.spell(s.tokens))
 		own := at == d.at && d.from == 0 && d.to == len(s.tokens) || at == d.at+1 && !s.first && about
-		statement := s.label != 0 || s.prose && about && (at < d.at || s.cues.Has(lang.Future))
+		statement := s.label != 0 || s.line.Heading || s.prose && about && (at < d.at || s.cues.Has(lang.Future))
 		if own || of == 1 && statement {
 			return true
 		}
@@ -168,7 +168,7 @@ func (d *draft) calledOff(of int) bool {
 // alternative reports whether "or" sets d's date against another, or ends the list that it is in.
 func (d *draft) alternative() bool {
 	s := d.sentence()
-	if d.from > 0 && s.tokens[d.from].Is(lang.Or) || s.tokens.At(d.to).Is(lang.Or) {
+	if d.from > 0 && s.tokens.Between(d.from, min(d.from+3, d.words.From+1)).Has(lang.Or) || s.tokens.At(d.to).Is(lang.Or) || s.tokens.At(d.to).Is(lang.And) && s.tokens.Between(d.to, d.to+3).Has(lang.Or) {
 		return true
 	}
 	return slices.ContainsFunc(s.mentions, func(m when.Mention) bool {

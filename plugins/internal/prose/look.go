@@ -44,11 +44,15 @@ func (d *draft) borrow(s *sentence) {
 func (d *draft) lookBelow(alone bool) {
 	p, own := d.page, d.sentence()
 	d.link = meetingLink(own)
+	departure := d.departure()
+	if departure != nil {
+		d.cues |= lang.Depart
+	}
 	for at := d.at + 1; at < min(len(p.sentences), d.at+reach); at++ {
 		s := &p.sentences[at]
 		apart := s.paragraph != own.paragraph
 		arrives := d.cues.Has(lang.Depart) && s.tokens[0].Is(lang.Arrive)
-		wantsClock := !own.prose && ((d.clock == nil || d.cues.Has(lang.Depart)) && s.tokens[0].Is(lang.Dated) || arrives || s == d.departure())
+		wantsClock := !own.prose && ((d.clock == nil || d.cues.Has(lang.Depart)) && s.tokens[0].Is(lang.Dated) || arrives || s == departure)
 		detail := s.label != 0 || !s.prose && !s.line.Heading && (s.only() || at == d.at+1 && isPlace(s.tokens) || wantsClock)
 		if at == d.at+1 && alone && d.title.rank == unnamed && own.only() && s.line.Heading && len(s.mentions) == 0 && p.headingAbove(d.at) == nil {
 			d.title = p.headingTitle(s) // under a calendar leaf
@@ -58,6 +62,8 @@ func (d *draft) lookBelow(alone bool) {
 			return
 		case s.has(when.Dates):
 			continue
+		case s.line.Bullet && own.under(s):
+			return
 		case s.first && !detail && own.line.Bullet && s.line.Bullet && s.line.Indent <= own.line.Indent && !isPlace(s.tokens):
 			return
 		case s.first && s.prose && own.line.Bullet && own.whole() && !own.prose && !s.line.Bullet && s.line.Indent <= own.line.Indent && p.sentences[d.at-1].line.Bullet:
@@ -117,7 +123,7 @@ func (d *draft) lookAbove(alone bool) {
 	if heading := d.ownHeading(); heading.rank >= named && d.title.rank < labelled {
 		d.title = heading
 	}
-	if d.title.rank >= named || d.title.rank == guessed && d.listed && own.label == 0 && d.words.From > 1 && strings.Contains(d.title.text, " ") && own.first {
+	if d.title.rank >= named || d.title.rank == guessed && d.listed && own.label == 0 && d.words.From > 1 && (own.line.Bullet || strings.Contains(d.title.text, " ")) && own.first {
 		return
 	}
 	if d.title.rank == guessed && !own.prose && own.label == 0 && d.words.From == 0 {

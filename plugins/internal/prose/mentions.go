@@ -65,7 +65,9 @@ func beginsName(ts lang.Tokens, all []when.Mention, i int) bool {
 func partOfName(ts lang.Tokens, all []when.Mention, i int) bool {
 	m := all[i]
 	before, after := ts.At(m.From-1), ts.At(m.To)
-	if m.To == m.From+1 && after.Gap == lang.Space && after.Case == lang.Capital && !after.Is(lang.Occasion|lang.Function) && (m.Weak || after.Is(lang.Venue|lang.Street) && m.From > 0) {
+	inName := before.Case == lang.Capital && before.Cues&^lang.Agree == 0 && after.Is(lang.Occasion) && len(all) == 1 ||
+		!after.Is(lang.Occasion) && (m.Weak || after.Is(lang.Venue|lang.Street) && m.From > 0)
+	if m.To == m.From+1 && after.Gap == lang.Space && after.Case == lang.Capital && !after.Is(lang.Function) && inName {
 		return !slices.ContainsFunc(all, func(other when.Mention) bool { return other.From == m.To })
 	}
 	if m.To > m.From+1 || before.Case == lang.Lower || before.Is(lang.Function|lang.Dated|lang.Occasion|lang.Label|lang.Deadline|lang.Begin) || ts[m.From].Gap != lang.Space {

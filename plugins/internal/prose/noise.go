@@ -38,8 +38,9 @@ func (d *draft) noise() bool {
 
 // stamped reports whether d is when something was done or logged.
 func (d *draft) stamped() bool {
+	today := !d.bare && d.date.Equal(d.page.calendar.Today) && d.words.Days[0].Year != 0
 	if d.clock == nil {
-		return false
+		return today && d.last.IsZero() && d.words.From > 2 && d.sentence().label == 0 && !d.cues.Has(lang.Future|lang.Occasion) // "Signed up on 7/10/2026"
 	}
 	colons := 0
 	for _, t := range d.sentence().tokens.Between(d.clock.From, d.clock.To) {
@@ -49,7 +50,7 @@ func (d *draft) stamped() bool {
 	}
 	toTheSecond := colons == 2 && !d.clock.Ranged && d.sentence().label == 0 && !d.cues.Has(lang.Announce)
 	done := d.cues.Has(lang.Past) && !d.cues.Has(lang.Future) || d.clock.Start.Minute%5 != 0 && !d.cues.Has(lang.Depart)
-	return toTheSecond || done && d.date.Equal(d.page.calendar.Today) && !d.bare && d.words.Days[0].Year != 0
+	return toTheSecond || done && today
 }
 
 // recalled reports whether a day that could be either way is told in the past tense.
@@ -70,7 +71,7 @@ func (d *draft) habitual() bool {
 	}
 	before := s.tokens.At(d.words.From - 1)
 	// "Tue & Thu 10-2"
-	terse := d.clock != nil && d.clock.Weak && !s.prose && s.label == 0 && !s.cues.Has(lang.Occasion)
+	terse := d.clock != nil && d.clock.Weak && !s.prose && (s.whole() || d.words.From == 0) && s.label == 0 && !s.cues.Has(lang.Occasion)
 	// "our Tuesday dinner", "on a Saturday"
 	attribute := before.Is(lang.Article) && !d.page.language.Clock24 && (d.clock == nil || before.Word == "a") && !d.cues.Has(lang.Cancel|lang.Move|lang.Announce)
 	return s.routine || d.cues.Has(lang.Routine) || terse || attribute
@@ -80,7 +81,7 @@ func (d *draft) habitual() bool {
 func (d *draft) hypothetical() bool {
 	s := d.sentence()
 	comeTrue := d.lead.Has(lang.Condition) && d.cues.Has(lang.Future) && d.page.subject().cues.Has(lang.Move|lang.Cancel)
-	if comeTrue || !s.tokens[:d.words.From].Has(lang.Condition) {
+	if comeTrue || !outsideBrackets(s.tokens[:d.words.From]).Has(lang.Condition) {
 		return false
 	}
 	firm := d.clock != nil && d.title.rank >= named && !d.lead.Has(lang.Condition)
@@ -125,7 +126,7 @@ func (d *draft) paperwork() bool {
 		switch t := ts[i]; {
 		case (t.Is(lang.Parcel|lang.Sale) && window || t.Is(lang.Parcel) && t.Is(lang.Occasion) && d.clock != nil && !d.page.businesslike()) && !d.cues.Has(lang.Past):
 			return false
-		case t.Is(paperwork):
+		case t.Is(paperwork) && !d.holdsSale(t):
 			return true
 		case t.Is(lang.Occasion) && !t.Is(lang.Generic), t.Is(lang.Occasion) && d.clock != nil:
 			due := ts.At(d.words.To).Is(lang.Verb) && ts.Between(d.words.To, d.to).Has(lang.Deadline)
@@ -136,11 +137,16 @@ func (d *draft) paperwork() bool {
 		if t.Is(lang.Occasion) || t.Is(lang.Clause) || t.Word == "(" {
 			break
 		}
-		if t.Is(paperwork) && (!t.Is(lang.Parcel|lang.Sale) || !window) {
+		if t.Is(paperwork) && (!t.Is(lang.Parcel|lang.Sale) || !window) && !d.holdsSale(t) {
 			return true
 		}
 	}
 	return false
+}
+
+// holdsSale reports whether t names a sale that one goes to at a set time, in a mail that is no advert.
+func (d *draft) holdsSale(t lang.Token) bool {
+	return t.Word == "sale" && t.Case == lang.Capital && d.clock != nil && !d.cues.Has(lang.End) && !d.page.advert()
 }
 
 // hasWindow reports whether d's sentence, or the next, gives hours between which to be at home.

@@ -151,6 +151,9 @@ func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
 	if cause := ts.At(lead); cause.Is(lang.Prep) && cause.Is(lang.Clause) {
 		return 0 // "due to the tournament"
 	}
+	if ts.At(lead).Is(lang.At) && (isAddress(phrase) || p.sender != "" && p.spell(phrase) == p.sender) {
+		return 0
+	}
 	capitals, shared := 0, 0
 	for i, t := range phrase {
 		if t.Kind != lang.Word {

@@ -20,7 +20,7 @@ func isAddress(ts lang.Tokens) bool {
 		capital := t.Case != lang.Lower
 		numberFirst := slices.ContainsFunc(ts.Between(i-4, i), number) && (capital || ts.At(i-1).Kind != lang.Word)
 		numberLast := slices.ContainsFunc(ts.Between(i, i+5), number) && (capital || ts.At(i+2).Case != lang.Lower)
-		if numberFirst || numberLast && !t.Is(lang.Numbered|lang.Occasion) {
+		if numberFirst || numberLast && !t.Is(lang.Numbered|lang.Occasion) && !ts.At(i-1).Is(lang.Numbered) {
 			return true
 		}
 	}
@@ -96,9 +96,9 @@ func (p *page) placeAfter(ts lang.Tokens, i int) lang.Tokens {
 	numbered := core[0].Kind == lang.Number && core.At(1).Case != lang.Lower
 	proper := numbered || core[0].Case != lang.Lower && !p.language.Compounds && !core.Has(lang.Person) && !p.finder.Names(core[0])
 	head, afterDate, atName := core[len(core)-1], ts.At(i-1).Is(lang.Dated), ts[i].Is(lang.At) && proper
-	eventNamed := ts.Between(i-3, i).Has(lang.Dated) && ts[:i].Has(lang.Occasion)
+	eventNamed := ts.Between(i-4, i).Has(lang.Dated) && ts[:i].Has(lang.Occasion)
 	switch {
-	case atName && eventNamed && len(core) > 1 && !article: // "at Otterden Rugby Club"
+	case atName && (eventNamed || ts[:i].Has(lang.Future) && ts[i:].Has(lang.Move)) && len(core) > 1 && !article: // "at Otterden Rugby Club"
 	case atName && ts.At(to).Word == "," && isAddress(ts.Between(to, to+6)):
 	case len(core) == 1 && head.Word == "home" && !afterDate:
 		return nil // "leave toys at home"
@@ -218,6 +218,8 @@ func (p *page) placeByCell(s *sentence, from, to int, title string) string {
 			if named := afterComma && from == 0 && c.from > 1 && !s.prose && !ts[:c.from].Has(lang.Dated); named && parts == nil && isAddress(part) {
 				text = p.place(ts[s.value:c.to]) // "Shear Joy, 4 Elm Street"
 			}
+			parts = append(parts, text)
+		case s.prose && afterDate && afterComma && c.to >= to-1 && len(part) > 1 && len(part) <= 4 && headline(part) && !part.Has(lang.Occasion|lang.Person):
 			parts = append(parts, text)
 		case c.aside || s.prose || s.columns != nil:
 		case parts != nil:

@@ -60,7 +60,7 @@ func (p *page) said() lang.Cue {
 // newClock returns a draft with the time of day that a reply gives without a date.
 func (p *page) newClock(said lang.Cue) *draft {
 	for at := 1; at < len(p.sentences); at++ {
-		if s := &p.sentences[at]; !s.routine && !s.has(when.Dates) && (said.Has(lang.Move) || s.cues.Has(lang.Begin|lang.Propose|lang.Agree)) {
+		if s := &p.sentences[at]; !s.routine && !s.has(when.Dates) && (said.Has(lang.Move) || s.cues.Has(lang.Begin|lang.Propose|lang.Agree|lang.Former)) {
 			d := &draft{page: p, at: at, evidence: s.span(), place: p.placeIn(s, 0, len(s.tokens), "")}
 			if d.readClocks(s, 0, len(s.tokens)) && !d.cues.Has(lang.Aside) {
 				return d
@@ -108,7 +108,7 @@ func (p *page) choose(earlier []*draft, said lang.Cue) []*draft {
 func (p *page) pickedByRank() int {
 	for _, s := range p.sentences[1:] {
 		for _, t := range s.tokens {
-			if nth := p.finder.Nth(t); nth != 0 && !t.Is(lang.Dated) && s.cues.Has(lang.Agree) && !s.cues.Has(lang.Decline) {
+			if nth := p.finder.Nth(t); nth != 0 && !t.Is(lang.Dated) && (s.cues.Has(lang.Agree) || s.tokens.Words() <= 4) && !s.cues.Has(lang.Decline) {
 				return nth
 			}
 		}

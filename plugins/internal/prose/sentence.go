@@ -154,8 +154,8 @@ func (s *sentence) study() {
 // endsName reports whether a word that is mostly a verb closes a name instead: "Twilight Meet", "Costume Pickup".
 func endsName(ts lang.Tokens, i int) bool {
 	t, before := ts[i], ts.At(i-1)
-	return t.Case == lang.Capital && t.Gap == lang.Space && !t.Is(lang.Function|lang.Generic|lang.Label|lang.Dated) &&
-		before.Case == lang.Capital && !before.Is(lang.Function|lang.Dated|lang.End|lang.Announce) && ts.At(i+1).Word != ":"
+	return t.Case != lang.Lower && t.Gap == lang.Space && !t.Is(lang.Function|lang.Generic|lang.Label|lang.Dated) &&
+		before.Case == t.Case && !before.Is(lang.Function|lang.Dated|lang.End|lang.Announce) && ts.At(i+1).Word != ":"
 }
 
 // titleCase reports whether ts is written as the title of a work is: "Nobody Dances".
@@ -206,11 +206,6 @@ func (p *page) spread() {
 		s, above := &p.sentences[i], &p.sentences[i-1]
 		above.overDates = i > 1 && above.overhangs(s) && above.paragraph == s.paragraph && s.has(when.Dates) && s.only()
 		above.overCard = i > 1 && above.line.Opens && above.paragraph == s.paragraph && s.tokens[0].Is(lang.Dated) && !isAddress(above.tokens) && p.placed(i)
-		if i > 2 && len(s.tokens) == 1 && s.label == 0 && len(p.sentences[i-2].tokens) == p.sentences[i-2].value {
-			if s.label = s.cues & lang.Label; s.label != 0 {
-				s.value = 1 // one more label on a line of its own
-			}
-		}
 		if above.value > 0 && above.value == len(above.tokens) && s.label == 0 {
 			s.label = above.label
 		}

@@ -111,6 +111,7 @@ func common() Table {
 				,? ' ~YY`},
 			{"to", `
 				- ~-?
+				TILDE
 				→`},
 			{"times", `
 				<clock> <zone>? <closing>?

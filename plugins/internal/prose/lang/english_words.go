@@ -47,7 +47,7 @@ func englishNouns() []Words {
 			blowout waxing servicing sweep detailing test_drive open_home rally homecoming handout turn-in portraits awards
 			nuptials send_off gender_reveal stargazing trek safari pilgrimage story_time storytelling rhyme_time playgroup
 			play_date volunteering litter_pick planting fun_run photographs showing survey skin_check health_check investiture
-			plumber electrician airport_pickup airport_run`},
+			last_day_of first_day_of end_of_year end_of_term end_of_season plumber electrician airport_pickup airport_run`},
 		{Venue, `room rm hall gym gymnasium auditorium cafeteria library center centre park field pool school church chapel
 			temple synagogue mosque cathedral theater theatre studio office building bldg lounge atrium lobby campus stadium arena
 			rink court playground garden museum gallery zoo farm orchard beach lake hotel inn restaurant cafe bakery bar pub
@@ -57,7 +57,7 @@ func englishNouns() []Words {
 			venue mpr canteen online parking_lot car_park our_place my_place ours fields gardens courts rooms grounds studios
 			offices lanes home funeral_home staffroom rectory landing rec barn hut loft patio mezzanine terrace deck lawn
 			harbor harbour ballpark sportsplex fieldhouse dojo garage backyard shop castle halls manor fairgrounds picturehouse amphitheater
-			amphitheatre diamond`},
+			amphitheatre diamond stage`},
 		{Street, `street st road rd avenue ave lane ln drive boulevard blvd way parkway pkwy court ct close crescent terrace
 			place highway hwy circle square hill row trail grove gardens mews parade esplanade sq pl dr ter cres`},
 		{Numbered, `room rm grade year age aged size page pp chapter unit suite ste apt level week wk gate seat platform row
@@ -88,7 +88,7 @@ func englishNouns() []Words {
 		{LabelWhat, `what event title topic subject occasion activity visit_type appointment_type service reason class course
 			session show program programme type event_name treatment procedure reason_for_visit description opponent fixture
 			meeting workshop film movie performance tour experience exam services route journey against opponents opposition
-			matchup sign_up paper module`},
+			matchup sign_up paper module svc job`},
 		{LabelWhen, `when date dates time times day days date_and_time date_&_time date/time day/time start_time start_date
 			starts start begins schedule new_date new_time appointment_date appointment_time event_date kickoff kick-off
 			new_date_and_time showtime valid_for valid_on visit_date tip-off first_pitch puck_drop face-off scheduled_for
@@ -147,7 +147,7 @@ func englishSignals() []Words {
 		{Cancel, `cancelled canceled called_off call_off cancelling canceling have_to_cancel need_to_cancel had_to_cancel
 			decided_to_cancel must_cancel to_cancel_our to_cancel_the is_off scrapped rained_out cancellation_of no_practice
 			no_rehearsal no_class no_lesson no_meeting no_training calling_off call_it_off calling_it_off washed_out snowed_out
-			decision_to_cancel forced_to_cancel pull_the_plug pulled_the_plug`},
+			decision_to_cancel forced_to_cancel pull_the_plug pulled_the_plug scrubbed`},
 		{Cancel, each("not won't can't cannot no_longer not_going_to isn't_going_to", "happen run meet proceed take_place go_ahead go_forward be_held")},
 		{Cancel, each("not not_be won't_be isn't aren't no_longer no_longer_be", "happening running meeting proceeding taking_place going_ahead going_forward")},
 		{Cancel, each("not not_be won't_be no_longer no_longer_be", "hold holding host hosting")},
@@ -157,7 +157,7 @@ func englishSignals() []Words {
 			change_of_time change_of_date change_of_plan same_day`},
 		{Delay, "postponed postpone postponing to_be_rescheduled will_be_rescheduled"},
 		{Former, `instead_of rather_than originally previously original previous formerly was_planned was_scheduled was_due
-			was_going_to_be was_supposed_to was_to_be was_set old_date old_time was: replaces in_place_of`},
+			was_going_to_be was_supposed_to was_to_be was_set old_date old_time was: was_| scratch replaces in_place_of`},
 		{Deny, "not no isn't aren't won't never cannot can't don't"},
 		{None, "no"},
 		{Condition, `if unless in_case in_the_event should_it rain_date backup_date back-up_date reserve_date otherwise
@@ -176,11 +176,11 @@ func englishSignals() []Words {
 		{Except, `except excluding skipping skip apart_from no_class no_classes no_lesson no_lessons no_session no_practice
 			no_meeting no_rehearsal no_training not_meet break_on`},
 		{Begin, `start starts starting begin begins beginning commencing commences check-in check_in opens from first kickoff
-			kick-off kicks_off showtime curtain drop-off drop_off`},
+			kick-off kicks_off showtime curtain drop-off drop_off in: kicking_off`},
 		{End, `end ends ending finish finishes finishing check-out check_out checkout back_at back_by back_around return_at
 			return_by returning wrap_up wraps_up concludes done_by over_by pick-up pickup pick_up collect collection last_class
 			last_session last_lesson final_session final_class end_time end_date back_at_school return_to_school last_practice
-			last_meeting last_rehearsal last_one last_week_is final_practice returns_by returns_at`},
+			last_meeting last_rehearsal last_one last_week_is final_practice returns_by returns_at concluding out:`},
 		{Depart, `depart departs departure departing leaves leave leaving dep outward outbound inbound return: return_journey lv
 			flies_home flies_back goes_home heads_home`},
 		{Arrive, "arrive arrives arrival arriving lands arr gets_here get_here gets_in flies_in fly_in ar"},

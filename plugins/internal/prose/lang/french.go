@@ -105,7 +105,7 @@ func french() Table {
 				carnaval messe mariage anniversaire baptême consultation contrôle examen vaccination séance stage formation vol train
 				réservation photo portes_ouvertes rentrée cérémonie gala audition bal boum barbecue fermé fermée fermeture
 				intervention cinéma vernissage pot rencontre cross compétition bilan détartrage crémaillère chorale
-				pas_d'école pas_de_classe`},
+				pas_d'école pas_de_classe relevé_des_compteurs ramonage`},
 			{Venue, `salle gymnase école collège lycée église mairie centre parc cour jardin cabinet clinique hôpital piscine gare
 				aéroport restaurant café hôtel théâtre musée bibliothèque médiathèque cantine stade préau maison bureau ferme
 				auditorium conservatoire brasserie salle_des_fêtes espace dojo auberge bistro bistrot chalet garage salle_polyvalente`},

@@ -62,6 +62,7 @@ type Terms struct {
 //
 //	at, -      that word or mark
 //	MONTH      one of the Terms for that slot, or a number that fits it
+//	BAR, TILDE the marks | and ~
 //	<day>      the rule of that name
 //	a|b        either
 //	a?         optional

@@ -130,7 +130,7 @@ func spanish() Table {
 			{Evening, "cena noche copas cenar"},
 			{Outdoor, `excursión parque patio jardín campo barbacoa carrera playa picnic granja campamento fútbol senderismo`},
 			{Indoor, "sala salón aula gimnasio clínica restaurante museo pabellón"},
-			{LabelWhat, "qué asunto evento título motivo tema servicio actividad especialidad prueba estudio"},
+			{LabelWhat, "qué asunto evento título motivo tema servicio actividad especialidad prueba estudio trámite"},
 			{LabelWhen, "cuándo fecha hora día fecha_y_hora inicio nueva_fecha"},
 			{LabelWhere, "dónde lugar dirección ubicación centro sala"},
 			{LabelFrom, "origen"},

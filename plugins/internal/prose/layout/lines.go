@@ -118,8 +118,9 @@ func unwrap(lines []Line, tokens lang.Tokens, finder *when.Finder) []Line {
 			weekday := stacked == 1 && !l.Opens && finder.Month(last.Tokens[0]) == 0 && finder.Month(l.Tokens[0]) != 0
 			year := stacked == 2 && len(l.Tokens) == 1 && l.Tokens[0].Kind == lang.Number && len(l.Tokens[0].Word) == 4
 			if tile || weekday || year || !l.Opens && wraps(*last, l, dateWord) {
-				last.to, last.width, last.Tokens = l.to, l.width, tokens[last.from:l.to]
 				l.Tokens[0].Gap = lang.Space
+				last.to += copy(tokens[last.to:], l.Tokens) // over any marks that were stripped
+				last.width, last.Tokens = l.width, tokens[last.from:last.to]
 				if stacked++; !tile {
 					stacked = 0
 				}
@@ -167,6 +168,8 @@ func wraps(l, next Line, dateWord func(lang.Token) bool) bool {
 		return false
 	case last.Word == "," || last.Word == "-":
 		return true
+	case last.Kind != lang.Punct && first.Case == lang.Capital && first.Is(lang.Pronoun|lang.Article) && next.Tokens.At(1).Case == lang.Lower && !strings.HasPrefix(first.Word, "i'"):
+		return false // a new sentence, from a writer who uses no full stops
 	case dated(l.Tokens) && dated(next.Tokens) && !tail.Has(lang.Pronoun):
 		return false
 	}

@@ -301,6 +301,8 @@ func (g *grammar) item(text string) item {
 		switch {
 		case name == "BAR":
 			c.word = "|"
+		case name == "TILDE":
+			c.word = "~"
 		case name[0] == '<':
 			c = choice{rule: g.rule(strings.Trim(name, "<>"))}
 		case 'A' <= name[0] && name[0] <= 'Z':

@@ -10,9 +10,10 @@ import (
 type line struct {
 	text string
 	// gap puts an empty line above.
-	gap    bool
-	quotes int
-	bullet bool
+	gap bool
+	// quotes and lists count those that the line is inside.
+	quotes, lists int
+	bullet        bool
 	// bold is true of a heading too.
 	bold bool
 	// row marks a row of a data table, which cannot be a cell of another.
@@ -24,8 +25,8 @@ type layout struct {
 	lines []line
 
 	// The line being written.
-	text   []byte
-	quotes int
+	text          []byte
+	quotes, lists int
 	// hasBold and hasRegular tell the weights of its letters and digits.
 	hasBold, hasRegular bool
 	// padded is set by a no-break space, which keeps an empty line from collapsing.
@@ -48,7 +49,7 @@ func (l *layout) write(text string, s style) {
 			if l.space {
 				l.text = append(l.text, ' ')
 			}
-			l.text, l.space, l.quotes = utf8.AppendRune(l.text, r), false, s.quotes
+			l.text, l.space, l.quotes, l.lists = utf8.AppendRune(l.text, r), false, s.quotes, s.lists
 			if unicode.IsLetter(r) || unicode.IsDigit(r) {
 				l.hasBold, l.hasRegular = l.hasBold || s.bold, l.hasRegular || !s.bold
 			}
@@ -73,7 +74,7 @@ func (l *layout) endBlock(margin bool) {
 func (l *layout) endLine() {
 	if text := strings.TrimRight(string(l.text), " "); text != "" {
 		l.lines = append(l.lines, line{
-			text: text, gap: l.gap, quotes: l.quotes, bullet: l.bullet, bold: l.hasBold && !l.hasRegular,
+			text: text, gap: l.gap, quotes: l.quotes, lists: l.lists, bullet: l.bullet, bold: l.hasBold && !l.hasRegular,
 		})
 		l.gap, l.bullet = false, false
 	} else if l.padded {
@@ -84,19 +85,19 @@ func (l *layout) endLine() {
 
 // finish returns the lines with their marks.
 func (l *layout) finish() string {
-	const maxQuotes = 8
+	const maxDepth = 8
 	l.endLine()
 	var out strings.Builder
 	above := 0
 	for _, line := range l.lines {
-		quotes := min(line.quotes, maxQuotes)
+		quotes := min(line.quotes, maxDepth)
 		if line.gap && out.Len() > 0 {
 			out.WriteString(strings.Repeat("> ", min(quotes, above)) + "\n")
 		}
 		above = quotes
 		out.WriteString(strings.Repeat("> ", quotes))
 		if item, typed := CutBullet(line.text); typed || line.bullet {
-			out.WriteString("- " + item)
+			out.WriteString(strings.Repeat("  ", min(max(line.lists-1, 0), maxDepth)) + "- " + item)
 		} else if line.bold {
 			out.WriteString("# " + line.text)
 		} else {

@@ -102,8 +102,10 @@ func (r *renderer) element(node *html.Node, s style) {
 	case atom.P:
 		// Word and Outlook make each line a paragraph with no margin.
 		r.block(node, s, !strings.Contains(attribute(node, "class"), "Mso"))
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6,
-		atom.Ul, atom.Ol, atom.Dl, atom.Pre, atom.Hr, atom.Figure:
+	case atom.Ul, atom.Ol:
+		s.lists++
+		r.block(node, s, s.lists == 1)
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Dl, atom.Pre, atom.Hr, atom.Figure:
 		r.block(node, s, true)
 	case atom.Div, atom.Dt, atom.Dd, atom.Center, atom.Address, atom.Section, atom.Article, atom.Header,
 		atom.Footer, atom.Main, atom.Nav, atom.Aside, atom.Form, atom.Fieldset, atom.Legend,

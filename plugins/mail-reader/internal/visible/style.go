@@ -20,6 +20,7 @@ type style struct {
 	bold         bool
 	preformatted bool
 	quotes       int
+	lists        int
 
 	box box
 }

@@ -13,6 +13,7 @@ var layouts = []layoutCase{
 	{"blocks", "<p>one\n two</p><div>a</div><div>b<br>c</div><div><br></div>d", "one two\n\na\nb\nc\n\nd"},
 	{"a line of one no-break space", "<div>a</div><div>&nbsp;</div><div>&nbsp;b</div><div> </div>c", "a\n\nb\nc"},
 	{"headings", "<h2>Fair</h2><p><b>Friday</b>:</p><p><b>When:</b> noon</p>", "# Fair\n\n# Friday:\n\nWhen: noon"},
+	{"a list in a list", "<ul><li>a<ul><li>b</ul><li>c</ul>", "- a\n  - b\n- c"},
 	{"lists", "<ul><li>a<li><p>b</p></ul><p class=MsoNormal>·&nbsp; c<p class=MsoNormal>d", "- a\n- b\n\n- c\nd"},
 	{"invisible characters", "Ma&shy;y&nbsp;&zwnj;3\u202e", "May 3"},
 	{"preformatted", "<pre>a  b\nc</pre>", "a  b\nc"},
