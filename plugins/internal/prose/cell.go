@@ -95,6 +95,8 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 			continue
 		case len(ts) == 1 && ts[0].Is(lang.LabelOther) && !ts[0].Is(lang.Occasion):
 			continue
+		case s.prose && ts.Words() > 3 && !headline(ts) && s.tokens.At(c.to).Word == ":" && s.tokens[c.to:].Has(lang.Occasion):
+			continue // a remark that leads up to the news
 		case s.prose && (!c.set && !opener || n > 1), ts[0].Is(lang.Aside) && !ts.Has(lang.Occasion):
 			continue
 		case column.Has(lang.LabelWhere | lang.LabelOther), isPlace(ts) && !column.Has(lang.LabelWhat) && !versus && !s.namesDate(c) && (at < 0 || s.tokens[c.from+at].Word != "@"):
@@ -126,12 +128,12 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 // for one, or if a date or a time parts it from the next.
 func (p *page) placeLikeTitle(s *sentence, from, to int) name {
 	all := cells(s.tokens, from, to)
-	if s.prose || s.label != 0 || s.columns != nil || !s.has(when.Dates) || len(all) == 0 {
+	if s.prose || s.label != 0 || s.columns != nil || !s.has(when.Dates) && !s.has(when.Times) || len(all) == 0 {
 		return name{}
 	}
 	first := s.tokens[all[0].from:all[0].to]
 	parted := len(all) > 1 && s.tokens[all[0].to:all[1].from].Has(lang.Dated) && isPlace(s.tokens[all[1].from:all[1].to])
-	if !parted && (len(all) > 1 || !first.Has(lang.Occasion) || s.tokens[0].Is(lang.Dated)) || first[0].Is(lang.Function) || isAddress(first) || !isPlace(first) {
+	if !parted && (len(all) > 1 || !s.has(when.Dates) || !first.Has(lang.Occasion) || s.tokens[0].Is(lang.Dated)) || first[0].Is(lang.Function) || isAddress(first) || !isPlace(first) {
 		return name{}
 	}
 	return name{text: p.title(trim(first)), cues: first.Cues(), rank: p.rankOf(first)}

@@ -57,7 +57,7 @@ func longestRun(words, text lang.Tokens) lang.Tokens {
 // properName returns ts, trimmed, if it may be the name of an event rather than of a place or of the sender.
 func (p *page) properName(ts lang.Tokens) lang.Tokens {
 	ts = trim(ts)
-	if p.weight(ts) == 0 || p.weight(ts) == 1 && ts.Words() < 3 || !headline(ts) {
+	if p.weight(ts) == 0 || p.weight(ts) == 1 && len(ts) < 3 || !headline(ts) {
 		return nil
 	}
 	if isPlace(ts) || ts.Has(lang.Person) || similar(p.spell(ts), p.sender) && !ts.Has(lang.Occasion) {

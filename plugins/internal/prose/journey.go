@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
@@ -18,7 +17,7 @@ func (d *draft) departure() *sentence {
 	if i < 0 || d.clock != nil || d.sentence().prose {
 		return nil
 	}
-	if s := &below[i]; !s.prose && s.cues.Has(lang.Depart) && s.has(when.Times) && !s.has(when.Dates) {
+	if s := &below[i]; !s.prose && (s.cues | d.cues).Has(lang.Depart) && s.has(when.Times) && !s.has(when.Dates) {
 		return s
 	}
 	return nil
@@ -27,7 +26,9 @@ func (d *draft) departure() *sentence {
 // nameJourney names a departure after its route, unless its own line names it well.
 func (d *draft) nameJourney() {
 	p := d.page
-	if d.title.rank >= named && !d.title.borrowed {
+	words := keywords(d.title.text)
+	counted := len(words) == 2 && len(words[1]) == 1 // "Trip 2"
+	if d.title.rank >= named && !d.title.borrowed && !counted {
 		return
 	}
 	r, ok := d.routeAbove()
@@ -42,10 +43,10 @@ func (d *draft) nameJourney() {
 	if d.title.rank >= named && similar(d.title.text, text) {
 		return
 	}
-	if service := d.title; service.rank >= named && p.headingAbove(d.at) != nil && service.cues.Has(lang.Occasion) && !service.cues.Has(lang.Generic) {
+	if service := d.title; service.rank >= named && !counted && p.headingAbove(d.at) != nil && service.cues.Has(lang.Occasion) && !service.cues.Has(lang.Generic) {
 		text = service.text + ": " + text
 	}
-	d.title, d.place = name{text: text, rank: labelled}, cmp.Or(d.place, origin)
+	d.title, d.place = name{text: text, rank: labelled}, origin
 }
 
 // routeAbove reads From and To fields, or "Dover to Calais", in the lines that lead up to d.

@@ -43,7 +43,7 @@ func (d *draft) credible(c company) bool {
 	switch {
 	case d.series != nil:
 		return d.title.rank > fallback || d.clock != nil
-	case selling, d.cues.Has(lang.Hours) && !d.selfNamed(), d.inPassing(), d.dateline():
+	case selling, d.onDuty(), d.cues.Has(lang.Hours) && !d.selfNamed(), d.inPassing(), d.dateline():
 		return false
 	case d.clock != nil:
 		return d.credibleTimed()
@@ -69,6 +69,18 @@ func (d *draft) dateline() bool {
 		return false
 	}
 	return d.words.Days[0].Year != 0 && d.clock == nil && (!d.cues.Has(lang.Announce) || !d.sentence().prose)
+}
+
+// onDuty reports whether d is one of a run of weekdays with long hours, on which somebody can be reached.
+func (d *draft) onDuty() bool {
+	if !d.bare || d.clock == nil || d.title.rank >= named {
+		return false
+	}
+	weekdays := 0
+	for _, m := range d.sentence().mentions {
+		weekdays += len(m.Days)
+	}
+	return weekdays > 2 && d.span().End-d.span().Start >= workingDay/2
 }
 
 // inPassing reports whether a sentence about no event merely mentions today or a weekday.

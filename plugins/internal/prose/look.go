@@ -73,6 +73,9 @@ func (d *draft) lookBelow(alone bool) {
 		case s.label == lang.LabelWhat && apart && (d.title.rank == labelled || !alone):
 			return
 		}
+		if s == departure && d.title.rank < named {
+			d.title = better(d.title, p.cellTitle(s, 0, len(s.tokens)))
+		}
 		plain := s.first && !s.prose && s.label == 0 && (at == d.at+1 || !alone)
 		if d.title.rank < named && own.only() && own.label == 0 && plain && (!apart || !d.sharesHeading(&p.sentences[max(d.at-1, 0)])) && p.headingAbove(d.at) == nil {
 			if title := p.cellTitle(s, 0, len(s.tokens)); title.rank > d.title.rank {

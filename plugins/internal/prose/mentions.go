@@ -25,6 +25,9 @@ func (p *page) mentions(ts lang.Tokens) []when.Mention {
 		if m.Kind == when.Times && (measures(ts, m) || beginsName(ts, all, i)) || m.Holiday && slices.ContainsFunc(all, byNumber) {
 			continue
 		}
+		if m.Kind == when.Dates && ts.At(m.From-2).Word == "(" && ts[m.From-1].Is(lang.Clerical) {
+			continue // "(born 3/2/2017)"
+		}
 		if m.Kind == when.Week && m.Days[0].Day != 0 && i+1 < len(all) && all[i+1].Kind == when.Repeat {
 			m.Kind = when.Dates // the start of a series
 		}

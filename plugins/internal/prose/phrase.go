@@ -61,6 +61,9 @@ func (p *page) phraseTitle(s *sentence, from, to, anchor int) name {
 				if rank == named && !p.telling(core) && whole.Words() <= 3 && whole[len(whole)-1].Case != lang.Lower && !whole.Has(lang.Person) {
 					rank = bland // "appointment for Wren"
 				}
+				if rank == named && len(whole) == 2 && whole[0].Is(lang.Begin) && whole[0].Case == lang.Lower {
+					rank = bland // "your first lesson"
+				}
 				if rank == bland && p.telling(doer) {
 					rank = named
 				}

@@ -47,6 +47,7 @@ func englishNouns() []Words {
 			blowout waxing servicing sweep detailing test_drive open_home rally homecoming handout turn-in portraits awards
 			nuptials send_off gender_reveal stargazing trek safari pilgrimage story_time storytelling rhyme_time playgroup
 			play_date volunteering litter_pick planting fun_run photographs showing survey skin_check health_check investiture
+			blood_work cardiologist dermatologist orthodontist optometrist optician pediatrician paediatrician
 			last_day_of first_day_of end_of_year end_of_term end_of_season plumber electrician airport_pickup airport_run`},
 		{Venue, `room rm hall gym gymnasium auditorium cafeteria library center centre park field pool school church chapel
 			temple synagogue mosque cathedral theater theatre studio office building bldg lounge atrium lobby campus stadium arena
@@ -88,7 +89,7 @@ func englishNouns() []Words {
 		{LabelWhat, `what event title topic subject occasion activity visit_type appointment_type service reason class course
 			session show program programme type event_name treatment procedure reason_for_visit description opponent fixture
 			meeting workshop film movie performance tour experience exam services route journey against opponents opposition
-			matchup sign_up paper module svc job`},
+			matchup sign_up paper module svc job purpose`},
 		{LabelWhen, `when date dates time times day days date_and_time date_&_time date/time day/time start_time start_date
 			starts start begins schedule new_date new_time appointment_date appointment_time event_date kickoff kick-off
 			new_date_and_time showtime valid_for valid_on visit_date tip-off first_pitch puck_drop face-off scheduled_for

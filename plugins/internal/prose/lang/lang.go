@@ -228,10 +228,14 @@ func hyphenated(ts Tokens, i int) bool {
 func (l *Language) lookup(ts Tokens, i int) entry {
 	t := &ts[i]
 	e := l.words[t.Word]
-	if e.cues == 0 && t.Kind == Word && len(t.Word) > 2 {
+	switch {
+	case t.Kind != Word || len(t.Word) <= 2:
+	case e.cues == 0:
 		if e.cues = l.noun(t); t.Case == Lower && i > 0 {
 			e.cues = cmp.Or(l.verb(ts, i, e.cues), e.cues)
 		}
+	case l.Compounds && e.cues&^(Outdoor|Indoor|Evening|Morning) == 0:
+		e.cues |= l.noun(t)
 	}
 	return e
 }

@@ -158,7 +158,7 @@ func wraps(l, next Line, dateWord func(lang.Token) bool) bool {
 	}
 	full := l.width+1+first.End-first.Start >= 58 && l.width <= 100
 	switch {
-	case l.width < 30:
+	case l.width < 30, columns(tail) && columns(next.Tokens):
 		return false
 	case last.Is(lang.Article|lang.Prep|lang.At|lang.Joins|lang.And|lang.Or|lang.Until) && last.Case == lang.Lower:
 		return true

@@ -93,6 +93,11 @@ func Split(text string, from int, subject string) []Message {
 		s.lines = append(s.lines, unquote(line, from))
 		from += len(line)
 	}
+	for i := 1; i+1 < len(s.lines); i++ {
+		if s.lines[i].depth > 1 && s.lines[i-1].depth == 0 && s.lines[i+1].depth == 0 && s.line(i+1) != "" {
+			s.lines[i].depth = 0 // ">> Book Fair" is a heading, as no quote begins two deep
+		}
+	}
 	for i := 0; i < len(s.lines); {
 		if len(s.messages) < maxMessages {
 			if m, next := s.opening(i); next > i {
