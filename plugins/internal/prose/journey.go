@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
@@ -46,7 +47,7 @@ func (d *draft) nameJourney() {
 	if service := d.title; service.rank >= named && !counted && p.headingAbove(d.at) != nil && service.cues.Has(lang.Occasion) && !service.cues.Has(lang.Generic) {
 		text = service.text + ": " + text
 	}
-	d.title, d.place = name{text: text, rank: labelled}, origin
+	d.title, d.place = name{text: text, rank: labelled}, cmp.Or(d.place, origin)
 }
 
 // routeAbove reads From and To fields, or "Dover to Calais", in the lines that lead up to d.
