@@ -63,7 +63,7 @@ func (d *draft) readClocks(s *sentence, from, to int) bool {
 		if m.Kind != when.Times {
 			continue
 		}
-		d.cues |= s.tokens[from:m.From].Cues() & lang.Depart
+		d.cues |= (s.tokens[from:m.From].Cues() | s.column(m.From)) & lang.Depart
 		switch r := s.roleOf(m, d.cues.Has(lang.Depart)); {
 		case d.clock != nil && (r == ends || r == starts && d.cues&(lang.Depart|lang.Aside) == lang.Depart && !s.prose && !s.cues.Has(lang.Occasion|lang.Depart)):
 			if d.end == nil && !d.clock.Ranged {

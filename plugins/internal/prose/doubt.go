@@ -84,12 +84,23 @@ func (d *draft) doubtOfEvent(c company) string {
 		return guessedTitle
 	case d.title.borrowed && c.size > 2 && !d.sentence().only() && d.sentence().label == 0 && d.title.text == p.subjectTitle(true).text:
 		return guessedTitle // one subject cannot name each of many events
+	case d.slightTitle(c):
+		return guessedTitle
 	case d.title.borrowed && !d.title.cues.Has(lang.Occasion) && d.sentence().prose && c.size > 1:
 		return guessedTitle
 	case d.bare && d.cues.Has(lang.Others) && !p.cues.Has(lang.Announce|lang.Presents) && !p.subject().cues.Has(lang.Occasion):
 		return "This may be someone else's plan."
 	}
 	return ""
+}
+
+// slightTitle reports whether nothing bears d's title out: no label, no word for
+// an event or too few words, not the subject, and no long list of its like.
+func (d *draft) slightTitle(c company) bool {
+	p := d.page
+	oneWord, known := !strings.Contains(d.title.text, " "), d.title.cues.Has(lang.Occasion|lang.Joins) || d.selfNamed() && d.cues.Has(lang.Presents)
+	slight := oneWord && (!known || c.size == 1 && d.title.borrowed) || !known && d.place == "" && c.size < 5
+	return slight && d.title.rank != labelled && d.title.rank != bland && !similar(d.title.text, p.spell(p.subject().tokens))
 }
 
 // inProse reports whether d is a remark, rather than an entry or a new date.

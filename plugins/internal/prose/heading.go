@@ -35,8 +35,9 @@ func (p *page) headingAbove(at int) *sentence {
 		case !names && s.line.Heading:
 			return best
 		case !names:
-		case title.cues.Has(lang.Occasion):
+		case title.cues.Has(lang.Occasion) && (headline(s.tokens) || !p.underHeading(i) || p.sentences[i-1].paragraph != s.paragraph):
 			return s
+		case best != nil && similar(title.text, p.sender):
 		case best == nil || s.line.Heading && !best.line.Heading:
 			best = s
 		}
@@ -46,8 +47,13 @@ func (p *page) headingAbove(at int) *sentence {
 
 // mayHead reports whether s has the form of a heading.
 func (s *sentence) mayHead() bool {
-	return (!s.prose || s.line.Heading) && s.whole() && s.label == 0 && s.tokens[len(s.tokens)-1].Word != "," &&
+	return (!s.prose || s.line.Heading) && s.whole() && s.label == 0 && s.tokens[len(s.tokens)-1].Word != "," && !s.exclaims() &&
 		!s.cues.Has(lang.Greeting) && !s.namesPerson() && !s.enumerates() && (s.columns == nil || s.line.Heading)
+}
+
+// exclaims reports whether s is a plain line such as "Howdy neighbours!".
+func (s *sentence) exclaims() bool {
+	return s.tokens[len(s.tokens)-1].Word == "!" && !s.line.Heading && !s.cues.Has(lang.Occasion) && s.paragraph == 1
 }
 
 // enumerates reports whether s is a run of things in small letters: "Games, pony rides, free cake".

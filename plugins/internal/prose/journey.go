@@ -32,7 +32,10 @@ func (d *draft) nameJourney() {
 	if d.title.rank >= named && !d.title.borrowed && !counted {
 		return
 	}
-	r, ok := d.routeAbove()
+	r, ok := d.sentence().routeInColumns()
+	if !ok {
+		r, ok = d.routeAbove()
+	}
 	if !ok {
 		r, ok = d.routeBelow()
 	}
@@ -48,6 +51,15 @@ func (d *draft) nameJourney() {
 		text = service.text + ": " + text
 	}
 	d.title, d.place = name{text: text, rank: labelled}, cmp.Or(d.place, origin)
+}
+
+// routeInColumns reads a row under the heads From and To.
+func (s *sentence) routeInColumns() (route, bool) {
+	under := func(head lang.Cue) lang.Tokens {
+		return trim(s.tokens.Between(s.cell(slices.IndexFunc(s.columns, func(c lang.Cue) bool { return c.Has(head) }))))
+	}
+	r := route{under(lang.LabelFrom), under(lang.LabelTo)}
+	return r, isStop(r.from) && isStop(r.to)
 }
 
 // routeAbove reads From and To fields, or "Dover to Calais", in the lines that lead up to d.

@@ -116,7 +116,7 @@ func (d *draft) credibleTimed() bool {
 func (d *draft) credibleListed(c company) bool {
 	p := d.page
 	business := p.subject().cues.Has(paperwork)
-	if c.timed && p.subject().cues.Has(lang.Presents) && !d.title.cues.Has(lang.Occasion) && d.sentence().label == 0 {
+	if c.timed && (p.subject().cues.Has(lang.Presents) || p.clerical > 0 && c.size < 5) && !d.title.cues.Has(lang.Occasion) && d.sentence().label == 0 {
 		return false // what else a seller of tickets has on
 	}
 	if d.bare && !d.title.cues.Has(lang.Occasion) && !strings.Contains(d.title.text, " ") {

@@ -115,6 +115,8 @@ func supported(ts lang.Tokens, all []when.Mention, i int) bool {
 		return true
 	case ts[m.From].Is(lang.Routine):
 		return false // 24/7
+	case m.Days[0].Swappable && i > 0 && all[0].Kind == when.Dates && all[0].From == 0 && m.To == len(ts) && (hardBreak(ts, m.From-1) || hardBreak(ts, m.From)) && !beside(when.Dates):
+		return false // a mark at the end of a dated row
 	case m.Days[0].Swappable && i > 0 && all[i-1].Weak && all[i-1].Kind == when.Dates && beside(when.Dates) && ts.At(all[0].From-1).Is(lang.Numbered):
 		return false // "sizes 8/10 and 12/14"
 	case m.Days[0].Swappable:

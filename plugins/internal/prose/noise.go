@@ -30,7 +30,7 @@ func (d *draft) noise() bool {
 		return true // a period that is under way
 	case d.words == nil:
 		routine := s.cues.Has(lang.Routine) && (d.title.rank < named || d.clock == nil)
-		chore := d.clock == nil && (s.tokens[0].Is(lang.Verb) && !titleCase(s.tokens) || s.cues.Has(lang.Deadline) && d.title.rank < named)
+		chore := d.clock == nil && (s.tokens[0].Is(lang.Verb) && !headline(s.tokens) || s.cues.Has(lang.Deadline) && d.title.rank < named)
 		return routine || chore || s.cues.Has(lang.Clerical) && !s.cues.Has(lang.Occasion)
 	}
 	return d.stamped() || d.recalled() || d.habitual() || d.hypothetical() || d.denied() || d.incidental() || d.paperwork()
@@ -84,7 +84,7 @@ func (d *draft) hypothetical() bool {
 	if comeTrue || !outsideBrackets(s.tokens[:d.words.From]).Has(lang.Condition) {
 		return false
 	}
-	firm := d.clock != nil && d.title.rank >= named && !d.lead.Has(lang.Condition)
+	firm := (d.clock != nil || !d.bare && d.cues.Has(lang.Announce)) && d.title.rank >= named && !d.lead.Has(lang.Condition)
 	return s.cues.Has(lang.Move) || d.cues.Has(lang.Condition) && !firm
 }
 
@@ -95,7 +95,8 @@ func (d *draft) denied() bool {
 		return true
 	}
 	negated := d.sentence().prose && d.lead.Has(lang.Deny) && !d.lead.Has(lang.Occasion|lang.Cancel|lang.Announce|lang.Except)
-	return d.old() || d.former == nil && (declined || negated)
+	calledOff := d.sentence().cues.Has(lang.Cancel) && !d.page.cues.Has(lang.Move)
+	return d.old() && !calledOff || d.former == nil && (declined || negated)
 }
 
 // incidental reports whether d is an absence, a limit such as "nothing after 10pm", or in a field about something else.

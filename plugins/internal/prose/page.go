@@ -194,6 +194,11 @@ func (p *page) gather(from, to int) []*draft {
 	if week := p.subject().find(when.Week); week != nil && !p.subject().tokens.At(week.From-1).Is(lang.And) {
 		p.calendar.Week = p.calendar.WeekOf(*week)
 	}
+	if days := p.subject().find(when.Dates); days != nil && days.Ranged && days.Days[0].Day != 0 {
+		if dates := p.calendar.Dates(*days); dates[1].Sub(dates[0].Time) < 7*oneDay {
+			p.calendar.Week = dates[0].Time
+		}
+	}
 	for at := from; at < to; at++ {
 		s := &p.sentences[at]
 		if week := s.find(when.Week); week != nil && (!s.prose || s.introduces()) && !s.cues.Has(lang.Past) {

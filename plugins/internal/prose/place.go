@@ -53,7 +53,7 @@ func isPlace(ts lang.Tokens) bool {
 	if ts.Words() > 12 || slices.ContainsFunc(ts, versus) {
 		return false
 	}
-	if isAddress(ts) || endsInState(ts) {
+	if isAddress(ts) || endsInState(ts) || len(ts) == 2 && ts[0].Word == "camp" && ts[1].Case == lang.Capital && ts[1].Cues == 0 {
 		return true
 	}
 	venue := false

@@ -34,7 +34,7 @@ func (s *sentence) heads() []lang.Cue {
 			heads = append(heads, 0)
 		}
 		head := &heads[len(heads)-1]
-		switch *head |= t.Cues & (lang.Label | lang.Aside | lang.End | lang.Arrive); {
+		switch *head |= t.Cues & (lang.Label | lang.Aside | lang.End | lang.Arrive | lang.Depart | lang.LabelFrom | lang.LabelTo); {
 		case t.Is(lang.Label | lang.Aside):
 		case t.Is(lang.Venue):
 			*head |= lang.LabelWhere

@@ -10,7 +10,7 @@ func english() Table {
 				| friday friday's fri. | saturday saturday's | sunday sunday's`},
 			{"WD", 1, "mon. | tue. | wed. | thu. | fri. | sat. | sun."},
 			{"WEEKDAYS", 1, "mondays | tuesdays | wednesdays | thursdays | fridays | saturdays | sundays"},
-			{"OFFSET", -1, "yesterday | today today's | tomorrow tomorrow's tmrw tmw tomorow tommorow | day_after_tomorrow"},
+			{"OFFSET", -1, "yesterday | today today's | tomorrow tomorrow's tmrw tmw tomorow tommorow | day_after_tomorrow day_after_tmrw"},
 			{"WHICH", -1, "last this_past | this this_coming coming upcoming | next following"},
 			{"PART", 1, "morning | afternoon lunchtime arvo | evening night eve"},
 			{"MERIDIEM", 1, "am a.m. in_the_morning | pm p.m. in_the_afternoon in_the_evening at_night"},
@@ -118,7 +118,8 @@ func english() Table {
 			{"thehours", `the hours of`},
 			{"loose", `
 				at|@|around|about|say <hour>|<spelt> $ !of <zone>?
-				at|@|around|about|from? <hour> -? ish
+				at|@|around|about|from? <hour>|<digital> -? ish
+				HOUR sharp
 				from <hour>|<spelt> <to> =thru <hour>|<spelt> $ <zone>?
 				from|until|till|by <hour> $ !of =weak`},
 			{"repeat", `
@@ -196,7 +197,7 @@ func englishStructure() []Words {
 		{Deed, "see seeing visiting staying bringing taking coming going heading"},
 		{Presents, `hold holds holding host hosts hosting celebrate celebrating presents throwing join invite invited invites
 			booked registered reserved enrolled entered signed down tickets ticket seats spot spots place booking attend announce
-			entitled titled registering confirming`},
+			entitled titled registering confirming putting_on`},
 		{Others, "his her their he she he's she's he'll she'll"},
 		{Greeting, `dear hi hello hey hiya alright greetings regards sincerely cheers warmly thanks thank_you best_wishes good_morning
 			good_afternoon good_evening g'day folks happy have_a_great have_a_good have_a_nice have_a_lovely enjoy_your`},

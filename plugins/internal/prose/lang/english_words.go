@@ -136,7 +136,7 @@ func englishSignals() []Words {
 		{Sale, `sale discount coupon promo %_off shop_now deal deals clearance savings offer_ends free_shipping use_code
 			limited_time while_supplies_last while_stocks_last buy_now order_now black_friday cyber_monday bonus_points checkout
 			sitewide storewide doorbusters fares book_by blackout terms_apply save_up_to from_$ book_now subject_to_availability
-			prices_correct offer_expires shop_the in_theaters in_cinemas find_tickets`},
+			prices_correct offer_expires shop_the in_theaters in_cinemas find_tickets claim_my claim_your`},
 		{Hours, `opening_hours office_hours business_hours our_hours hours: store_hours opening_times are_open is_open
 			we're_open open_daily hours_are regular_hours summer_hours holiday_hours lines_are open_until open_from m-f m-th m-sat
 			days_a_week helpline is_staffed customer_service member_services lunch_menu`},
@@ -172,7 +172,8 @@ func englishSignals() []Words {
 			see_you deal count_me_in count_us_in i'm_in we're_in fine suits_me be_there ok okay let's_do it_is booked lovely
 			i'll_take we'll_take go_with`},
 		{Decline, `can't_make cannot_make can't_do can't_come cannot_come won't_be_able not_able_to unable_to doesn't_work
-			won't_work does_not_work no_good fell_through have_to_pass rain_check i'm_busy we're_busy is_out can't_attend`},
+			won't_work does_not_work no_good fell_through have_to_pass rain_check i'm_busy we're_busy is_out can't_attend
+			can_no_longer`},
 		{Tentative, `tentative tentatively provisional provisionally tbc to_be_confirmed pencil pencilled penciled probably`},
 		{Except, `except excluding skipping skip apart_from no_class no_classes no_lesson no_lessons no_session no_practice
 			no_meeting no_rehearsal no_training not_meet break_on`},
