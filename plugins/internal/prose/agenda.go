@@ -72,6 +72,9 @@ func (d *draft) heads(items []*draft, end int) bool {
 		bullets = bullets || item.sentence().line.Bullet
 	}
 	amongDays := p.sentences[d.at-1].taken || p.opensDay(end)
+	if s.feast() && timed > 0 && first.paragraph == s.paragraph {
+		return true
+	}
 	if !s.only() {
 		return timed >= 2 && (s.introduces() || p.plural()) || s.line.Heading && amongDays && (bullets || first.tokens[0].Is(lang.Dated))
 	}
@@ -83,6 +86,12 @@ func (d *draft) heads(items []*draft, end int) bool {
 		return amongDays && first.paragraph == s.paragraph
 	}
 	return amongDays || bullets || above == nil && first.has(when.Times)
+}
+
+// feast reports whether s is only a day with a name of its own: "Holy Saturday, March 27".
+func (s *sentence) feast() bool {
+	day := s.find(when.Dates)
+	return day.From == 1 && day.To == len(s.tokens) && day.Days[0].Weekday != 0 && s.tokens[1].Gap == lang.Space && s.tokens[0].Kind == lang.Word && !s.cues.Has(lang.Occasion)
 }
 
 // opensDay reports whether a sentence is a bare date that stands over what follows it rather than under what precedes it.
@@ -102,7 +111,7 @@ func (p *page) itemsUnder(day *draft) (items []*draft, end int) {
 		s := &p.sentences[end]
 		nextDay := s.first && s.has(when.Dates) && (s.explicit() || !s.prose && (!s.line.Bullet || s.tokens[0].Is(lang.Dated)))
 		nextTopic := s.line.Opens && !s.entry() && (s.first && end > day.at+1 || s.line.Heading && (last != nil || p.underHeading(day.at)))
-		if nextDay || nextTopic || s.routine {
+		if nextDay || nextTopic && !p.likeCard(end, last) || s.routine {
 			break
 		}
 		if item := p.itemOf(day, end); !item.isDetail(last) {
@@ -117,6 +126,15 @@ func (p *page) itemsUnder(day *draft) (items []*draft, end int) {
 		}
 	}
 	return items, end
+}
+
+// likeCard reports whether a sentence is a name over a time, as the item before it was.
+func (p *page) likeCard(at int, before *draft) bool {
+	if before == nil || before.clock == nil || before.sentence().has(when.Times) || at+1 == len(p.sentences) {
+		return false
+	}
+	s, next := &p.sentences[at], &p.sentences[at+1]
+	return !s.prose && s.line.Heading == before.sentence().line.Heading && next.paragraph == s.paragraph && next.tokens[0].Is(lang.Dated) && !next.has(when.Dates)
 }
 
 // entry reports whether s is laid out as one of a list.

@@ -81,6 +81,9 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 		if withEnd > 0 && withEnd == c.from-1 && s.tokens[withEnd].Word == "," && !ts.Has(lang.Occasion) {
 			continue
 		}
+		if n > 0 && ts[0].Case == lang.Lower && (ts[0].Is(lang.Until) || ts[0].Cues == 0 && ts.At(1).Is(lang.At) && ts.At(2).Is(lang.Article) && s.tokens.At(c.from-2).Is(lang.Dated)) {
+			continue // "till late", "upstairs at the club"
+		}
 		if !versus {
 			ts = trim(ts)
 		}
@@ -92,6 +95,8 @@ func (p *page) cellTitle(s *sentence, from, to int) name {
 		opener := c.from == 0 && !s.tokens[:c.to].Has(lang.Function) && s.tokens.At(c.to).Is(lang.Dated) && s.tokens.At(c.to+1).Is(lang.Dated)
 		switch {
 		case len(ts) == 0, c.aside && n > 0 && (n > 1 || !s.tokens[from].Is(lang.And)), sentenceLike, ts.Words() > maxTitleWords+2, ts[0].Is(lang.Greeting):
+			continue
+		case s.qualifies(c):
 			continue
 		case len(ts) == 1 && ts[0].Is(lang.LabelOther) && !ts[0].Is(lang.Occasion):
 			continue
@@ -137,6 +142,20 @@ func (p *page) placeLikeTitle(s *sentence, from, to int) name {
 		return name{}
 	}
 	return name{text: p.title(trim(first)), cues: first.Cues(), rank: p.rankOf(first)}
+}
+
+// qualifies reports whether a cell only adds to the one before: "(inclusive)", "4 guests", or the town after a venue.
+func (s *sentence) qualifies(c cell) bool {
+	ts, before := s.tokens[c.from:c.to], s.tokens.At(c.from-2)
+	switch {
+	case ts.Has(lang.Occasion):
+		return false
+	case c.aside:
+		return ts[0].Case == lang.Lower && len(ts) <= 2
+	case len(ts) == 2 && ts[0].Kind == lang.Number:
+		return ts[1].Is(lang.Measure)
+	}
+	return len(ts) <= 2 && ts[len(ts)-1].Kind == lang.Word && c.to == len(s.tokens) && s.tokens.At(c.from-1).Word == "," && before.Is(lang.Venue|lang.Street) && before.Case != lang.Lower
 }
 
 // namesDate reports whether a cell stands where only a name does: "Vacation Bible School (June 14)".

@@ -59,6 +59,8 @@ func (d *draft) complete(before *draft, alone bool) {
 		d.clockAnywhere()
 	}
 	d.settleTitle(alone)
+	d.nameHoliday()
+	d.prefixHeading()
 }
 
 // elaborate trades a title of one word for a fuller one in the sentences before or in the subject.
@@ -124,6 +126,14 @@ func (d *draft) completeAlone() {
 			}
 		}
 	}
+	if d.title.rank == labelled && !d.title.cues.Has(lang.Occasion) && strings.Count(d.title.text, ",") > 1 {
+		// The "What:" of an invitation lists what is on offer.
+		for at := 1; at < d.at; at++ {
+			if title := p.phraseTitle(&p.sentences[at], 0, len(p.sentences[at].tokens), len(p.sentences[at].tokens)); title.cues.Has(lang.Occasion) && title.rank >= named {
+				d.title = title
+			}
+		}
+	}
 	for at := d.at + 1; at < min(len(p.sentences), d.at+reach) && !strings.ContainsAny(d.place, "0123456789"); at++ {
 		s := &p.sentences[at]
 		if s.line.Footer || s.routine || s.cues.Has(lang.Greeting|lang.Clerical) && !s.prose {
@@ -161,17 +171,4 @@ func meetingLink(s *sentence) string {
 		}
 	}
 	return ""
-}
-
-// sharePlace gives the one place that closes a list of like events to all of them.
-func sharePlace(drafts []*draft) {
-	for i := len(drafts) - 2; i >= 0; i-- {
-		d, next := drafts[i], drafts[i+1]
-		if d.place != "" || d.title.text != next.title.text || next.at-d.at > 1 {
-			continue
-		}
-		if s := next.sentence(); next.page.placeIn(s, 0, len(s.tokens), next.title.text) == "" {
-			d.place = next.place
-		}
-	}
 }

@@ -42,7 +42,7 @@ func (d *draft) doubtOfTime(c company) string {
 		return "The day and the time come from different sentences, and may not belong together."
 	case d.cues.Has(lang.Aside) && !d.title.cues.Has(lang.Aside) && !d.clock.Ranged:
 		return "The mail gives a time to arrive or to leave, but none for the start."
-	case d != c.first && d.cues.Has(lang.Depart) && d.clock.Zone == "" && d.flies():
+	case d != c.first && d.clock.Zone == "" && d.flies():
 		return "A flight's times are those of its airport, which may be in another time zone."
 	case d.ending():
 		return "The mail says that something ends at this time."

@@ -202,6 +202,9 @@ func (p *page) resolve(d *draft) []when.Date {
 	if !day.Bare() || len(dates) > 1 || day.Which == when.Last || day.InWeek {
 		return dates
 	}
+	if within, ok := d.withinRun(); ok {
+		return []when.Date{{Time: within}}
+	}
 	if next := when.OnOrAfter(calendar.Last, day.Weekday); d.runsOn() && next.Sub(calendar.Last) <= 2*oneDay && next.After(dates[0].Time) {
 		if d.at == p.lastAt || d.cues.Has(lang.End) || next.Equal(calendar.Last) {
 			return []when.Date{{Time: next}}
@@ -236,4 +239,28 @@ func (d *draft) headsWeek() bool {
 	next := &p.sentences[d.at+1]
 	day := next.find(when.Dates)
 	return next.first && day != nil && day.From == 0 && day.Days[0].Bare()
+}
+
+// noteRun remembers a coming run of days, until the day of something else is named.
+func (p *page) noteRun(found []*draft) {
+	for _, d := range found {
+		switch span := d.last.Sub(d.date.Time); {
+		case d.bare || d.words == nil || d.lead.Has(lang.Latest|paperwork):
+		case span > 0 && span < 7*oneDay && !d.date.Before(p.calendar.Today):
+			p.run = d
+		default:
+			p.run = nil
+		}
+	}
+}
+
+// withinRun reads "Friday:" or "on the Saturday" as a day of the run named before it.
+func (d *draft) withinRun() (time.Time, bool) {
+	run, s, day := d.page.run, d.sentence(), d.words.Days[0]
+	if run == nil || day.Which != when.Any || d.at-run.at > reach || d.cues.Has(lang.Past|lang.Deadline) || d.lead.Has(lang.Latest) {
+		return time.Time{}, false
+	}
+	date := when.OnOrAfter(run.date.Time, day.Weekday)
+	refers := !s.prose || s.tokens.At(d.words.From-1).Is(lang.Article) || s.paragraph == run.sentence().paragraph
+	return date, refers && !date.After(run.last)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -56,10 +57,10 @@ func (d *draft) times(reader Reader) sdk.Event {
 			e.End = sdk.Time{Wall: last.Add(oneDay)}
 		}
 	} else {
-		span, zone := d.span(), reader.zone(d.clock.Zone)
+		span, zone := d.span(), reader.zone(d.clock)
 		e.Start, e.Review = sdk.Time{Wall: d.date.Add(span.Start), Zone: zone}, cmp.Or(e.Review, span.Doubt)
 		if d.end != nil && d.end.Zone != "" {
-			zone = reader.zone(d.end.Zone)
+			zone = reader.zone(d.end)
 		}
 		if d.end == nil && d.clock.Ranged && last.After(d.date.Time) && d.series == nil && span.End <= oneDay {
 			// The same hours on each of several days.
@@ -95,14 +96,12 @@ func (s *series) write(e *sdk.Event, first time.Time) {
 
 // zone returns the zone that a mail states, or else the reader's. To a reader
 // in Dublin, IST is Irish time; in Brisbane, AEST has no summer time.
-func (r Reader) zone(stated string) sdk.Zone {
-	own := r.Zone.String()
-	switch [2]string{stated, own} {
-	case [2]string{"", own}, [2]string{"Asia/Kolkata", "Europe/Dublin"},
-		[2]string{"Australia/Sydney", "Australia/Brisbane"}, [2]string{"America/Denver", "America/Phoenix"}:
-		stated = own
+func (r Reader) zone(clock *when.Mention) sdk.Zone {
+	namesakes := [][2]string{{"Asia/Kolkata", "Europe/Dublin"}, {"Australia/Sydney", "Australia/Brisbane"}, {"America/Denver", "America/Phoenix"}}
+	if own := r.Zone.String(); clock.Zone == "" || clock.ZoneShared && slices.Contains(namesakes, [2]string{clock.Zone, own}) {
+		return sdk.Zone{Name: own}
 	}
-	return sdk.Zone{Name: stated}
+	return sdk.Zone{Name: clock.Zone}
 }
 
 func (d *draft) event(reader Reader, of int) sdk.Event {

@@ -28,6 +28,8 @@ func (s *sentence) readLabel() {
 		if label := key[1].Cues & (lang.LabelWhen | lang.LabelWhere); label != 0 && !key[1].Is(lang.Occasion|lang.Venue) {
 			s.label, s.value = label, s.pastMarks(2)
 		}
+	} else if len(key) == 3 && key[1].Is(lang.Joins) && key[0].Is(lang.LabelWhen|lang.LabelWhere) && key[2].Is(lang.Occasion) && !key[0].Is(lang.Occasion) {
+		s.label, s.value = key[0].Cues&(lang.LabelWhen|lang.LabelWhere), s.pastMarks(3) // "Date of procedure"
 	}
 }
 

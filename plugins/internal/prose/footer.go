@@ -15,10 +15,11 @@ const workingDay = 7 * time.Hour
 func (p *page) markFooter() {
 	last := p.sentences[len(p.sentences)-1].paragraph
 	first := slices.IndexFunc(p.sentences[1:], func(s sentence) bool { return s.has(when.Dates) }) + 1
-	if last < 3 || first == 0 {
+	if first == 0 {
 		return
 	}
-	for at := len(p.sentences) - 1; at > first && p.sentences[at].paragraph >= last-1; at-- {
+	p.markSuggestions(first)
+	for at := len(p.sentences) - 1; last >= 3 && at > first && p.sentences[at].paragraph >= last-1; at-- {
 		s := &p.sentences[at]
 		closing := s.paragraph == last && s.paragraph > p.sentences[first].paragraph && p.smallPrint(at)
 		s.routine = s.routine || closing || s.timetable()
@@ -51,4 +52,16 @@ func (s *sentence) timetable() bool {
 		}
 	}
 	return weekdays > 1 && !s.prose && s.has(when.Times) && !s.line.Bullet && !s.cues.Has(lang.Or|lang.Propose|lang.Move) && !s.asks()
+}
+
+// markSuggestions sets aside what stands under "You might also like", after the mail's own date.
+func (p *page) markSuggestions(first int) {
+	under := false
+	for at := first + 1; at < len(p.sentences); at++ {
+		s := &p.sentences[at]
+		if s.line.Heading || s.whole() && s.tokens[0].Is(lang.Sale) {
+			under = s.tokens[0].Is(lang.Sale) && s.cues.Has(lang.Pronoun)
+		}
+		s.taken = s.taken || under
+	}
 }

@@ -100,9 +100,20 @@ func (d *draft) settleTitle(alone bool) {
 		d.title.rank, d.title.loose = named, false
 	case gist.rank == unnamed, d.title.rank == bland, d.title.rank == guessed && (!d.sentence().prose || d.title.borrowed && alone):
 	case !d.sentence().prose && gist.cues.Has(lang.Verb) && d.clock == nil: // "Report cards go home"
-	case d.title.rank == fallback && alone && !similar(subject.text, gist.text):
+	case d.title.rank == fallback && (alone || !strings.Contains(gist.text, " ")) && !similar(subject.text, gist.text):
 		d.title.text, d.title.paraphrased = subject.text+": "+gist.text, true
 	default:
 		d.title.text, d.title.paraphrased = gist.text, true
+	}
+}
+
+// nameHoliday makes "Party" on New Year's Eve into "New Year's Eve: Party".
+func (d *draft) nameHoliday() {
+	if d.words != nil && d.words.Holiday && d.title.text != "" && !strings.Contains(d.title.text, " ") {
+		words := d.sentence().tokens[d.words.From:d.words.To]
+		if words[0].Case == lang.Lower {
+			words = words[1:]
+		}
+		d.title.text = d.page.title(words) + ": " + d.title.text
 	}
 }

@@ -114,6 +114,8 @@ func (d *draft) ownHeading() name {
 		(d.title.cues.Has(lang.Generic) || !strings.HasSuffix(heading.text, "s") && above.paragraph == d.sentence().paragraph)
 	slight := d.title.rank < named || !strings.Contains(d.title.text, " ") || d.title.cues.Has(lang.Venue) || d.title.loose || part
 	switch {
+	case heading.rank == guessed && slight && d.sentence().prose && (d.words == nil || !d.words.Weak) && above.line.Heading && !d.title.cues.Has(lang.Occasion) && strings.Contains(heading.text, " "):
+		heading.rank = named
 	case heading.rank < guessed:
 	case above.leadsIn() && (above.tokens[0].Case == lang.Upper && (slight || heading.rank == named) || above.line.Bullet && !similar(heading.text, d.title.text)):
 		heading.rank = named
@@ -153,4 +155,17 @@ func (p *page) placed(at int) bool {
 func (p *page) underHeading(at int) bool {
 	above := &p.sentences[at-1]
 	return !p.sentences[at].line.Heading && above.line.Heading && !above.has(when.Dates)
+}
+
+// prefixHeading puts the heading of a short piece before a title that says nothing of it: "Bike Rodeo: Skills course".
+func (d *draft) prefixHeading() {
+	above := d.page.headingAbove(d.at)
+	if above == nil || !above.line.Heading || above.paragraph <= 1 || above.prose || !d.sentence().prose || d.title.borrowed || capitalised(d.title.text) {
+		return
+	}
+	heading := trim(above.tokens)
+	text := d.page.title(heading)
+	if n := heading.Words(); n > 1 && n <= 4 && d.page.weight(heading) > 1 && !heading.Has(lang.Generic|lang.Person) && !similar(text, d.title.text) {
+		d.title.text = text + ": " + d.title.text
+	}
 }

@@ -116,10 +116,13 @@ func (d *draft) replacedBy(next *draft) bool {
 		return d.old() || between.Has(lang.Move) || fromTo ||
 			first.tokens[next.words.To:].Has(lang.Move) && first.tokens[:next.words.From].Has(lang.Cancel|lang.Decline)
 	}
-	if next.cues.Has(lang.Condition) {
+	if next.cues.Has(lang.Condition) || d.former != nil && !d.former.date.Equal(d.date.Time) || next.date.Before(d.page.calendar.Today) {
 		return false
 	}
 	movedAway := first.tokens[d.words.To:].Has(lang.Move) || d.cues.Has(lang.Cancel|lang.Decline)
+	if second.label == lang.LabelWhen && d.page.sentences[next.at-1].introduces() && d.page.sentences[next.at-1].cues.Has(lang.Move) && first.cues.Has(lang.Move) {
+		return true // "We have had to move your visit on 5 May. Your new appointment is:"
+	}
 	return d.old() || second.cues.Has(lang.Move) && (movedAway || first.cues.Has(lang.Move|lang.Deny) && !d.lead.Has(lang.Move)) ||
 		first.tokens[d.words.To:].Has(lang.Move) && next.title.rank < named && second.prose && !next.cues.Has(lang.Deadline)
 }

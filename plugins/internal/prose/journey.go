@@ -50,6 +50,9 @@ func (d *draft) nameJourney() {
 	if service := d.title; service.rank >= named && !counted && p.headingAbove(d.at) != nil && service.cues.Has(lang.Occasion) && !service.cues.Has(lang.Generic) {
 		text = service.text + ": " + text
 	}
+	if d.place == p.place(r.to) {
+		d.place = ""
+	}
 	d.title, d.place = name{text: text, rank: labelled}, cmp.Or(d.place, origin)
 }
 

@@ -21,7 +21,7 @@ func (d *draft) judge(c company) {
 	s := d.sentence()
 	stated := d.cues.Has(lang.Cancel) && !s.cues.Has(lang.Condition)
 	d.cancelled = d.former == nil && d.series == nil && (stated || d.calledOff(c.size))
-	d.proposed = d.proposed || d.cues.Has(lang.Propose) || s.asks() && s.prose || d.words != nil && d.alternative() || c.size > 1 && d.askedToChoose()
+	d.proposed = d.proposed || d.cues.Has(lang.Propose) || s.asks() && s.prose || d.words != nil && d.alternative() || d.askedToChoose()
 	if d.page.replying && d.cues.Has(lang.Move) && !d.proposed {
 		return // the message before supplies the rest
 	}
@@ -132,7 +132,7 @@ func (d *draft) credibleListed(c company) bool {
 func (d *draft) credibleAllDay(c company) bool {
 	announced := d.cues.Has(lang.Announce)
 	switch {
-	case d.title.borrowed && c.timed && (!announced || d.bare):
+	case d.title.borrowed && c.timed && (!announced || d.bare), d.words.Weak && d.title.borrowed && !announced:
 		return false
 	case d.bare && strings.HasSuffix(d.sentence().tokens[d.words.To-1].Word, "'s"):
 		return false // "Monday's meeting" only refers to one

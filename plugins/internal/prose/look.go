@@ -10,7 +10,11 @@ import (
 
 // borrow takes from s whatever d still lacks.
 func (d *draft) borrow(s *sentence) {
-	if s.routine || s.cues.Has(lang.Routine|lang.Clerical) && (s.prose || !s.whole()) {
+	dull := lang.Routine | lang.Clerical
+	if !d.last.IsZero() {
+		dull = lang.Clerical // "each day" is each of d's
+	}
+	if s.routine || s.aboutTime().Has(dull) && (s.prose || !s.whole()) {
 		return
 	}
 	if s.prose && s.cues.Has(lang.Past|lang.Deadline) && !s.cues.Has(lang.Future|lang.Begin) {
@@ -161,6 +165,9 @@ func (d *draft) clockAnywhere() {
 		s := &p.sentences[(d.at+n)%len(p.sentences)]
 		if !s.has(when.Times) || s.routine || s.cues.Has(lang.Routine|lang.Clerical|lang.Deadline|lang.Condition) || s.explicit() && s != p.subject() {
 			continue
+		}
+		if above := &p.sentences[max((d.at+n)%len(p.sentences)-1, 0)]; d.clock != nil && above.paragraph == s.paragraph && s.paragraph != d.sentence().paragraph && above.has(when.Dates) {
+			continue // that day's own time
 		}
 		field := !s.prose && (s.only() || s.cues.Has(lang.Venue) || s.paragraph-d.sentence().paragraph <= 2 && !d.bare)
 		if field || s.cues.Has(lang.Occasion|lang.Begin|lang.Announce) || s.cues.Has(lang.Arrive) && s.find(when.Times).Ranged {

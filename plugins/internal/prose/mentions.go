@@ -68,7 +68,7 @@ func beginsName(ts lang.Tokens, all []when.Mention, i int) bool {
 func partOfName(ts lang.Tokens, all []when.Mention, i int) bool {
 	m := all[i]
 	before, after := ts.At(m.From-1), ts.At(m.To)
-	inName := before.Case == lang.Capital && before.Cues&^lang.Agree == 0 && after.Is(lang.Occasion) && len(all) == 1 ||
+	inName := before.Case == lang.Capital && before.Cues&^(lang.Agree|lang.Generic) == 0 && after.Is(lang.Occasion) && len(all) == 1 ||
 		!after.Is(lang.Occasion) && (m.Weak || after.Is(lang.Venue|lang.Street) && m.From > 0)
 	if m.To == m.From+1 && after.Gap == lang.Space && after.Case == lang.Capital && !after.Is(lang.Function) && inName {
 		return !slices.ContainsFunc(all, func(other when.Mention) bool { return other.From == m.To })
@@ -104,17 +104,19 @@ func supported(ts lang.Tokens, all []when.Mention, i int) bool {
 		if len(ts[m.From].Word) == 4 && ts[m.From].Kind == lang.Number && m.Start.Meridiem == 0 {
 			return labelled || m.Start.Padded && m.Start.Minute%15 == 0 && m.End.Minute%15 == 0 // 0800-1130, unlike 2026-2027
 		}
-		return labelled || closes || beside(when.Dates, when.Repeat) || m.Start.Meridiem != 0 && m.To-m.From > 2
+		return labelled || closes || dottedTime(ts, m) || beside(when.Dates, when.Repeat) || m.Start.Meridiem != 0 && m.To-m.From > 2
 	case m.Days[0].Bare() && before.Kind == lang.Word && before.Case != lang.Lower && i > 0 && all[0].Kind == when.Dates && all[0].Days[0].Day != 0:
 		return false // "May 4: The Cat Sat In, 6pm"
 	case m.Days[0].Bare() && m.To == m.From+1 && ts[m.From].Case == lang.Lower && after.Is(lang.Prep) && (i+1 == len(all) || all[i+1].From > m.To+1 || ts[m.To+1].Is(lang.Until)):
 		return false // "sat up until 1"
 	case m.Days[0].Onward:
 		return beside(when.Times)
-	case beside(when.Times), labelled:
+	case beside(when.Times), labelled, m.Holiday && after.Is(lang.Occasion) && slices.ContainsFunc(all, func(m when.Mention) bool { return m.Kind == when.Times }):
 		return true
 	case ts[m.From].Is(lang.Routine):
 		return false // 24/7
+	case m.Days[0].Swappable && len(addressIn(ts.Between(m.To-1, m.To+3))) > 2:
+		return false // a flat: "3/18 Hope St"
 	case m.Days[0].Swappable && i > 0 && all[0].Kind == when.Dates && all[0].From == 0 && m.To == len(ts) && (hardBreak(ts, m.From-1) || hardBreak(ts, m.From)) && !beside(when.Dates):
 		return false // a mark at the end of a dated row
 	case m.Days[0].Swappable && i > 0 && all[i-1].Weak && all[i-1].Kind == when.Dates && beside(when.Dates) && ts.At(all[0].From-1).Is(lang.Numbered):
@@ -156,4 +158,33 @@ func underMonth(ts lang.Tokens, mentions []when.Mention, month int) []when.Menti
 		ts[n].Cues = lang.Dated
 	}
 	return append([]when.Mention{m}, mentions...)
+}
+
+// dottedTime reports whether a number such as 9.30 stands where a time does: after "meet there", or first in a row.
+func dottedTime(ts lang.Tokens, m when.Mention) bool {
+	if m.Ranged || m.To-m.From < 3 || ts[m.To-2].Word != "." || m.Start.Minute%5 != 0 || ts.At(m.From-1).Is(lang.Numbered) {
+		return false
+	}
+	if m.From == 0 {
+		return m.Start.Hour > 6 && ts.At(m.To).Case != lang.Lower
+	}
+	return ts.Between(m.From-2, m.From+1).Has(lang.Begin|lang.Announce|lang.Aside|lang.Depart|lang.Arrive) && !ts.Has(lang.Clerical|lang.Sale)
+}
+
+// holidayOver takes a line that is only a holiday's name for a day, if a time of day opens the next.
+func (p *page) holidayOver(ts, next lang.Tokens) []when.Mention {
+	if len(ts) > 3 || next[0].Kind != lang.Number {
+		return nil
+	}
+	day := p.finder.Find(ts)
+	if len(day) != 1 || !day[0].Holiday || day[0].To-day[0].From < len(ts) {
+		return nil
+	}
+	if below := p.finder.Find(next); len(below) == 0 || below[0].Kind != when.Times || below[0].From > 0 {
+		return nil
+	}
+	for i := range ts {
+		ts[i].Cues = lang.Dated
+	}
+	return day
 }

@@ -27,7 +27,7 @@ func merge(drafts []*draft) []*draft {
 // prolongs reports whether d is the next whole day of a break given as "18 and 19 February".
 func (d *draft) prolongs(other *draft) bool {
 	wholeDays := d.clock == nil && other.clock == nil && d.title.cues.Has(lang.Occasion) && !d.proposed
-	return wholeDays && d.words != nil && d.words == other.words && d.date.Sub(cmp.Or(other.last, other.date.Time)) == oneDay
+	return wholeDays && d.words != nil && d.at == other.at && d.title.text == other.title.text && d.date.Sub(cmp.Or(other.last, other.date.Time)) == oneDay
 }
 
 func (d *draft) same(other *draft) bool {
@@ -39,6 +39,9 @@ func (d *draft) same(other *draft) bool {
 		return d.title.rank < named && !d.listed || d.title.borrowed && (d.bare || !d.listed)
 	}
 	alike := similar(d.title.text, other.title.text) || vague(d) || vague(other) || d.headedBy(other.title) || other.headedBy(d.title)
+	if d.cancelled != other.cancelled && d.title.rank >= named && other.title.rank >= named && (d.clock == nil) != (other.clock == nil) {
+		return similar(d.title.text, other.title.text)
+	}
 	if d.clock == nil || other.clock == nil {
 		return alike
 	}

@@ -3,6 +3,7 @@ package prose
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
@@ -56,25 +57,48 @@ func (d *draft) stamped() bool {
 // recalled reports whether a day that could be either way is told in the past tense.
 func (d *draft) recalled() bool {
 	past := (d.sentence().prose || d.bare && d.lead.Has(lang.Past)) && d.cues.Has(lang.Past) && !d.cues.Has(lang.Future|lang.Announce|lang.Cancel|lang.Propose|lang.Move)
+	past = past || d.bare && d.sentence().prose && d.pastVerb()
 	ahead := d.date.Sub(d.page.calendar.Today)
 	if d.bare && strings.HasSuffix(d.sentence().tokens[d.words.To-1].Word, "'s") && d.sentence().tokens.At(d.words.From-1).Is(lang.At) {
 		past = !d.cues.Has(lang.Future | lang.Announce) // "at Friday's meet"
+	} else if d.at == 0 && d.bare && d.words.Days[0].Bare() && strings.HasSuffix(d.sentence().tokens[d.words.To-1].Word, "'s") {
+		past = d.page.cues.Has(lang.Past) && !d.page.cues.Has(lang.Announce|lang.Cancel|lang.Move|lang.Begin)
 	}
 	return past && (d.bare || ahead == 0 || ahead > 120*oneDay && d.words.Days[0].Year == 0)
+}
+
+// pastVerb reports whether the verb that governs d's date is in the past tense, whatever the rest of the sentence is in.
+func (d *draft) pastVerb() bool {
+	ts := d.sentence().tokens
+	from, to := d.words.From, d.words.To
+	for from > d.from && !ts[from].Is(lang.Clause) && !ts[from].OneOf(",;") {
+		from--
+	}
+	for to < d.to && !ts[from:to].Has(lang.Verb) {
+		to++
+	}
+	for to < d.to && ts[to].Is(lang.Verb|lang.Deny) {
+		to++
+	}
+	cues := ts[from:to].Cues()
+	return cues.Has(lang.Past) && !cues.Has(lang.Future|lang.Move|lang.Agree|lang.Announce) && !d.cues.Has(lang.Cancel|lang.Propose) && d.former == nil
 }
 
 // habitual reports whether d is opening hours or a daily routine.
 func (d *draft) habitual() bool {
 	s := d.sentence()
 	if !d.bare {
-		return s.routine && d.title.rank < named
+		inTable := d.page.subject().cues.Has(lang.Hours) && !s.prose && len(keywords(d.title.text)) <= 2
+		return s.routine && d.title.rank < named || inTable
 	}
 	before := s.tokens.At(d.words.From - 1)
 	// "Tue & Thu 10-2"
 	terse := d.clock != nil && d.clock.Weak && !s.prose && (s.whole() || d.words.From == 0) && s.label == 0 && !s.cues.Has(lang.Occasion)
 	// "our Tuesday dinner", "on a Saturday"
 	attribute := before.Is(lang.Article) && !d.page.language.Clock24 && (d.clock == nil || before.Word == "a") && !d.cues.Has(lang.Cancel|lang.Move|lang.Announce)
-	return s.routine || d.cues.Has(lang.Routine) || terse || attribute
+	usual := d.cues.Has(lang.Routine) && (d.words.Days[0].Which == when.Any || d.clock == nil)
+	counter := d.page.businesslike() && d.words.Days[0].Bare() && d.words.Days[0].Which == when.Any && d.clock != nil && d.clock.Ranged && d.title.rank < named && !d.cues.Has(lang.Announce|lang.Future|lang.Parcel)
+	return s.routine || usual || counter || terse || attribute
 }
 
 // hypothetical reports whether d is a rain date, or otherwise hangs on an "if".
@@ -83,6 +107,9 @@ func (d *draft) hypothetical() bool {
 	comeTrue := d.lead.Has(lang.Condition) && d.cues.Has(lang.Future) && d.page.subject().cues.Has(lang.Move|lang.Cancel)
 	if comeTrue || !outsideBrackets(s.tokens[:d.words.From]).Has(lang.Condition) {
 		return false
+	}
+	if own := slices.IndexFunc(s.tokens, func(t lang.Token) bool { return t.Word == "," }); d.clock != nil && own > 0 && own < d.words.From && strings.HasPrefix(s.tokens[1].Word, "you") {
+		return s.cues.Has(lang.Move) // "If you'd like to help, come on Friday at 7" is held either way
 	}
 	firm := (d.clock != nil || !d.bare && d.cues.Has(lang.Announce)) && d.title.rank >= named && !d.lead.Has(lang.Condition)
 	return s.cues.Has(lang.Move) || d.cues.Has(lang.Condition) && !firm
@@ -106,7 +133,8 @@ func (d *draft) incidental() bool {
 		return d.bare && d.title.rank < named && s.tokens.At(d.clock.From-1).Is(lang.Latest)
 	}
 	away := s.cues.Has(lang.Absence) && !s.cues.Has(lang.Announce) && !d.cues.Has(lang.Cancel)
-	return away || s.label == lang.LabelOther && s.columns == nil
+	wish := s.tokens[0].Is(lang.Greeting) && s.tokens.At(1).Is(lang.Occasion) && s.tokens.At(2).Is(lang.Joins) // "Happy birthday to Ann (5/4)"
+	return away || wish || s.label == lang.LabelOther && s.columns == nil
 }
 
 // paperwork reports whether a word such as "due" or "invoice" governs d's date
@@ -135,7 +163,7 @@ func (d *draft) paperwork() bool {
 		}
 	}
 	for _, t := range ts.Between(d.words.To, d.to) {
-		if t.Is(lang.Occasion) || t.Is(lang.Clause) || t.Word == "(" {
+		if t.Is(lang.Occasion) || t.Is(lang.Clause) || t.Word == "(" || t.Word == "," && d.clock != nil && d.lead.Has(lang.Announce) {
 			break
 		}
 		if t.Is(paperwork) && (!t.Is(lang.Parcel|lang.Sale) || !window) && !d.holdsSale(t) {

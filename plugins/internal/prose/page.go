@@ -34,6 +34,8 @@ type page struct {
 	dated bool
 	// lastAt is the sentence that gave calendar.Last.
 	lastAt int
+	// run is the last run of a few days, as long as weekdays may still stand for its days.
+	run *draft
 	// named holds, by weekday, a coming day that the message gives in full.
 	named [8]namedDay
 
@@ -154,7 +156,7 @@ func (p *page) survey() {
 		if s.cues.Has(lang.Clerical | lang.Parcel) {
 			p.clerical++
 		}
-		if s.cues.Has(lang.Sale) {
+		if s.cues.Has(lang.Sale) && !s.taken {
 			p.selling++
 		}
 		for _, m := range s.mentions {
@@ -163,7 +165,7 @@ func (p *page) survey() {
 			}
 			date := p.calendar.Date(m.Days[0])
 			if weekday := when.Weekday(date.Time); !date.Before(p.calendar.Today) && p.named[weekday].IsZero() && (m.Days[0].Day != 0 || m.Days[0].Weekday != 0) {
-				p.named[weekday] = namedDay{date.Time, i}
+				p.named[weekday] = namedDay{Time: date.Time, from: i}
 				if m.Days[0].Weekday != 0 {
 					p.named[weekday].from = 0
 				}
@@ -218,6 +220,7 @@ func (p *page) gather(from, to int) []*draft {
 		if len(found) == 1 && found[0].headsWeek() {
 			p.calendar.Week = found[0].date.Time
 		}
+		p.noteRun(found)
 		drafts = append(drafts, found...)
 		if len(found) == 1 {
 			drafts = append(drafts, p.laterRows(found[0])...)
@@ -258,6 +261,7 @@ func (p *page) finish(drafts []*draft) []*draft {
 	if len(drafts) == 1 {
 		drafts[0].completeAlone()
 	}
+	p.shareRemarks(drafts)
 	sharePlace(drafts)
 	return drafts
 }

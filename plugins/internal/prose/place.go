@@ -35,6 +35,9 @@ func addressIn(ts lang.Tokens) lang.Tokens {
 		}
 		for to := from + 1; to <= from+4 && ts.At(to).Case != lang.Lower; to++ {
 			if to > from+1 && ts[to].Is(lang.Street) {
+				if ts.At(from-1).Word == "/" && t.Gap == lang.Joined && ts.At(from-2).Kind == lang.Number {
+					from -= 2 // a flat: "3/18 Hope St"
+				}
 				return ts[from : to+1]
 			}
 		}
@@ -102,12 +105,12 @@ func (p *page) placeAfter(ts lang.Tokens, i int) lang.Tokens {
 	case atName && ts.At(to).Word == "," && isAddress(ts.Between(to, to+6)):
 	case len(core) == 1 && head.Word == "home" && !afterDate:
 		return nil // "leave toys at home"
-	case head.Is(lang.Occasion) && !head.Is(lang.Venue|lang.Street):
+	case head.Is(lang.Occasion) && !head.Is(lang.Venue|lang.Street), head.Kind == lang.Number && core.At(len(core)-2).Is(lang.Occasion) && !core.Has(lang.Venue):
 		return nil
 	case core.Has(lang.Venue), core.Has(lang.Street) && (proper || p.language.Clock24):
 	case proper && article && len(core) > 1 && ts[i].Word == "on" && ts[:i].Has(lang.Occasion):
 	case atName && (ts[i].Word != "in" || len(core) > 1 || afterDate):
-	case (afterDate || ts.At(i-1).Word == "meet") && (article || p.language.Compounds) && !core.Has(lang.Generic|lang.Measure):
+	case (afterDate || ts.At(i-1).Word == "meet" || ts.At(i-1).Cues == lang.Announce) && (article || p.language.Compounds) && !core.Has(lang.Generic|lang.Measure):
 	default:
 		return nil
 	}
@@ -143,7 +146,7 @@ func (p *page) narrows(joint lang.Token, part lang.Tokens, after lang.Token) boo
 		town := proper && len(part) <= 3 && (closed || after.Is(lang.Prep|lang.At))
 		return known || town || len(part) == 1 && part[0].Kind == lang.Number
 	case joint.Is(lang.At), joint.Word == "on", joint.Word == "of", joint.Is(lang.Joins) && p.language.Clock24 && joint.Word[0] == 'd': // de, du, der
-		return proper || part.Has(lang.Venue|lang.Street) || joint.Is(lang.Joins)
+		return proper || part.Has(lang.Venue|lang.Street) || joint.Is(lang.Joins) || joint.Word == "at" && len(part) > 1 && headline(part)
 	}
 	return false
 }
@@ -169,12 +172,15 @@ func (p *page) placeIn(s *sentence, from, to int, title string) string {
 		return p.place(s.tokens[s.value:])
 	case s.label == lang.LabelOther && s.columns == nil:
 		return ""
-	case plainLine && isPlace(ts) && !similar(title, p.spell(ts)) && !ts[0].Is(lang.Function|lang.Depart):
+	case plainLine && isPlace(ts) && !ts.Has(lang.Move) && !similar(title, p.spell(ts)) && !ts[0].Is(lang.Function|lang.Depart):
 		return p.place(ts)
 	}
 	found := p.placeByPreposition(ts, from)
-	if found == nil || s.columns != nil {
+	if found == nil || s.columns != nil && !found.Has(lang.Venue) {
 		return p.placeByCell(s, from, to, title)
+	}
+	if s.columns != nil {
+		return cmp.Or(p.placeByCell(s, from, to, title), p.place(found))
 	}
 	place := p.place(found)
 	if !s.prose && strings.Contains(title, place) {

@@ -239,9 +239,9 @@ func BenchmarkRead(b *testing.B) {
 
 func TestDaysByName(t *testing.T) {
 	check(t, []example{
-		{"Dinner is at 3pm on Thanksgiving.", "Dinner | Nov 25 15:00"},
+		{"Dinner is at 3pm on Thanksgiving.", "Thanksgiving: Dinner | Nov 25 15:00"},
 		{"The office will be closed on Memorial Day, May 31.", "Office closed | May 31"},
-		{"Das Konzert ist am Pfingstmontag um 17 Uhr.", "Konzert | May 17 17:00"},
+		{"Das Konzert ist am Pfingstmontag um 17 Uhr.", "Pfingstmontag: Konzert | May 17 17:00"},
 		{"The reunion is held every year on July 4 at noon.", "Reunion | Jul 4 12:00 | FREQ=YEARLY"},
 		{"Surgery is June 22 at 7:45am. The checkup is the next day at 10:15.", "Surgery | Jun 22 07:45; Checkup | Jun 23 10:15"},
 	})

@@ -9,6 +9,8 @@ import (
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
 )
 
+const changeUnread = "A reply changes something, which may be the time."
+
 // answer returns the events that stand once p, with its own events, has answered or passed on the earlier ones.
 func (p *page) answer(own, earlier []*draft, forwarded bool) []*draft {
 	if len(earlier) == 0 {
@@ -38,6 +40,8 @@ func (p *page) answer(own, earlier []*draft, forwarded bool) []*draft {
 			d.proposed = false
 		case p.namesOtherTime(d):
 			d.doubt = "A reply names another time, which may replace this one."
+		case said.Has(lang.Former) && p.newPlace() == "":
+			d.doubt = changeUnread
 		}
 	}
 	return p.choose(earlier, said)
@@ -142,9 +146,11 @@ func (p *page) override(own, earlier []*draft, said lang.Cue) []*draft {
 		}
 		d.place, d.link = cmp.Or(d.place, old.place), cmp.Or(d.link, old.link)
 		if d.clock == nil {
-			d.clock, d.end = old.clock, old.end
+			if d.clock, d.end = old.clock, old.end; d.date.Equal(old.date.Time) && d.cues.Has(lang.Move) && !d.cancelled && d.place == old.place {
+				d.doubt = changeUnread
+			}
 		}
-		if old.clock != nil && d.part == 0 {
+		if old.clock != nil && d.part == 0 && old.span().Doubt == "" {
 			d.part = partOf(old.span().Start)
 		}
 		if d.former == nil && !old.proposed && !d.cancelled && (!d.date.Equal(old.date.Time) || old.clock != nil && d.span().Start != old.span().Start) {

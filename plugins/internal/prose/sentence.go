@@ -52,6 +52,9 @@ func (p *page) cut(lines []layout.Line) {
 			ts[0].Cues |= lang.Generic
 		}
 		mentions := p.mentions(ts)
+		if len(mentions) == 0 && i+1 < len(lines) {
+			mentions = p.holidayOver(ts, lines[i+1].Tokens)
+		}
 		if month != 0 {
 			mentions = underMonth(ts, mentions, month)
 		}
@@ -120,6 +123,9 @@ func (s *sentence) study() {
 		}
 		if t.Is(lang.End|lang.Announce) && endsName(ts, i) {
 			t.Cues = t.Cues&^lang.End | lang.Occasion
+		}
+		if t.Case == lang.Capital && ts.At(i+1).Case == lang.Capital && ts[i+1].Is(lang.Occasion) {
+			t.Cues &^= lang.Propose // "Options Evening"
 		}
 		if t.Is(lang.None) && s.has(when.Dates) && negates(ts, i) {
 			t.Cues |= lang.Cancel
@@ -192,6 +198,9 @@ func usedAsVerb(ts lang.Tokens, i int) bool {
 	}
 	if before.Word == "to" && after.Is(lang.Prep|lang.Joins) && !ts.At(i-2).Is(lang.Verb|lang.Pronoun) {
 		return true
+	}
+	if before.Is(lang.And) && after.Is(lang.Dated) && ts[0].Is(lang.Pronoun) && ts.At(i-2).Is(lang.Dated) {
+		return true // "We start on 4 May and run every Sunday"
 	}
 	hasSubject := before.Is(lang.Pronoun) && !before.Is(lang.Future) || before.Is(lang.Modal) && !after.Is(lang.Joins)
 	hasAuxiliary := before.Is(lang.Verb) && after.Kind != lang.Punct && !after.Is(lang.Dated|lang.Prep|lang.At|lang.Occasion|lang.Joins)
@@ -273,4 +282,17 @@ func (s *sentence) introduces() bool { return s.tokens.At(len(s.tokens)-1).Word 
 
 func (s *sentence) span() layout.Span {
 	return layout.Span{From: s.tokens[0].Start, To: s.tokens[len(s.tokens)-1].End}
+}
+
+// aboutTime returns the cues of s up to the end of the clause that holds its last time of day.
+func (s *sentence) aboutTime() lang.Cue {
+	for _, m := range slices.Backward(s.mentions) {
+		if m.Kind == when.Times {
+			if rest := slices.IndexFunc(s.tokens[m.To:], beginsClause); rest >= 0 {
+				return s.tokens[:m.To+rest].Cues()
+			}
+			break
+		}
+	}
+	return s.cues
 }

@@ -23,7 +23,7 @@ func (p *page) joinSeries(drafts []*draft) {
 	for at := 1; at < len(p.sentences); at++ {
 		s := &p.sentences[at]
 		repeat := s.repeat()
-		if repeat == nil {
+		if repeat == nil || s.tokens.At(repeat.To).Is(lang.Past) { // "every Sunday since April"
 			continue
 		}
 		for next < len(drafts) && drafts[next].at < at-reach/3 {
@@ -132,6 +132,9 @@ func (d *draft) bound(near []*draft) {
 		excepted := other != d && other.sentence().tokens.Between(other.from, other.to).Has(lang.Except|lang.Cancel)
 		skipping = excepted || skipping && other.from > 0 && glue(other.leadUp())
 		closes := other.leadUp().Has(lang.End) || other.at == d.at && other.lead.Has(lang.Joins)
+		if other.clock != nil && other.sentence().paragraph != d.sentence().paragraph && !d.series.rule.Falls(other.date.Time) {
+			continue // the end of something else
+		}
 		switch {
 		case other == d || other.date.Before(d.date.Time):
 		case skipping:

@@ -25,12 +25,14 @@ func telltale(word string) (ID, bool) {
 }
 
 // Zones lists, for each value of the ZONE slot, its IANA name and then the ways to write it.
+// A question mark follows the name if, to some readers, those words mean a zone of their own.
 const Zones = `UTC UTC
 	| Europe/London GMT BST uk_time london_time london british_summer_time greenwich_mean_time
 	| America/New_York ET EST EDT eastern eastern_time eastern_standard_time eastern_daylight_time us_eastern
 		new_york_time new_york nyc_time ny_time boston_time toronto_time east_coast_time hora_del_este heure_de_montréal
 	| America/Chicago CT CST CDT central_time central_standard_time central_daylight_time us_central chicago_time
-	| America/Denver MT MST MDT mountain_time mountain_standard_time mountain_daylight_time denver_time
+	| America/Denver MDT mountain_daylight_time denver_time
+	| America/Denver? MT MST mountain_time mountain_standard_time
 	| America/Phoenix arizona_time phoenix_time
 	| America/Los_Angeles PT PST PDT pacific pacific_time pacific_standard_time pacific_daylight_time us_pacific
 		california_time la_time los_angeles_time seattle_time san_francisco_time vancouver_time west_coast_time
@@ -52,7 +54,8 @@ const Zones = `UTC UTC
 	| Europe/Athens EET EEST OEZ OESZ athens_time helsinki_time
 	| Africa/Johannesburg SAST south_african_time
 	| Asia/Dubai dubai_time gulf_standard_time
-	| Asia/Kolkata IST india_time india_standard_time
+	| Asia/Kolkata india_time india_standard_time
+	| Asia/Kolkata? IST
 	| Asia/Singapore SGT singapore_time
 	| Asia/Hong_Kong HKT hong_kong_time
 	| Asia/Shanghai beijing_time china_time shanghai_time china_standard_time
@@ -61,7 +64,8 @@ const Zones = `UTC UTC
 	| Australia/Perth AWST perth_time
 	| Australia/Adelaide ACST ACDT adelaide_time
 	| Australia/Brisbane brisbane_time queensland_time
-	| Australia/Sydney AEST AEDT AET sydney_time melbourne_time canberra_time australian_eastern_time
+	| Australia/Sydney AEDT sydney_time melbourne_time canberra_time
+	| Australia/Sydney? AEST AET australian_eastern_time
 	| Pacific/Auckland NZST NZDT NZT nz_time new_zealand_time auckland_time`
 
 // common holds what all languages write alike. Each must add the rules
@@ -126,7 +130,7 @@ func common() Table {
 				HOUR ~. ~MINUTE`},
 			{"loose", `
 				<hour> <to> =thru <hour> $ =weak
-				HOUR ~. ~MINUTE $ =weak
+				HOUR ~. ~MINUTE =weak
 				MILITARY <to> =thru MILITARY $ =weak`},
 			{"zone", `
 				,? ZONE <shift>?

@@ -13,7 +13,7 @@ func english() Table {
 			{"OFFSET", -1, "yesterday | today today's | tomorrow tomorrow's tmrw tmw tomorow tommorow | day_after_tomorrow day_after_tmrw"},
 			{"WHICH", -1, "last this_past | this this_coming coming upcoming | next following"},
 			{"PART", 1, "morning | afternoon lunchtime arvo | evening night eve"},
-			{"MERIDIEM", 1, "am a.m. in_the_morning | pm p.m. in_the_afternoon in_the_evening at_night"},
+			{"MERIDIEM", 1, "am a.m. in_the_morning | pm p.m. in_the_afternoon in_the_arvo in_the_evening at_night"},
 			{"NTH", 1, "first 1st | second 2nd | third 3rd | fourth 4th | last"},
 			{"SPELT", 1, "one | two | three | four | five | six | seven | eight | nine | ten | eleven | twelve"},
 			{"UNIT", 1, "minute minutes min mins | hour hours hr hrs | day days | week weeks | month months"},
@@ -125,6 +125,7 @@ func english() Table {
 			{"repeat", `
 				every|each <interval>? <weekdays> PART?
 				weekly on <weekdays>
+				days :|BAR <weekdays>|<initials>
 				alternate|alternating <weekdays> =every:2
 				fortnightly|biweekly on <weekdays> =every:2
 				every|each <interval>? week|weeks on <weekdays>
@@ -141,6 +142,15 @@ func english() Table {
 				annually|yearly on =unit:7
 				weekly =weak
 				fortnightly|biweekly =every:2 =weak`},
+			{"initials", `<initial> ,|/|<and>? <initials>?`},
+			{"initial", `
+				m|mo =weekday:1
+				t|tu =weekday:2
+				w|we =weekday:3
+				th =weekday:4
+				f|fr =weekday:5
+				sa =weekday:6
+				su =weekday:7`},
 			{"nths", `<and> NTH`},
 			{"monthly", `of|in? every|each|the month =unit:5`},
 			{"interval", `
@@ -152,6 +162,8 @@ func english() Table {
 				for|lasts|last|takes|take|duration|allow|length :|BAR? about|approximately|around? COUNT|SPELT UNIT
 				for|lasts|last|takes|take about|approximately|around? an hour =count:1 =unit:2
 				( COUNT UNIT )
+				blocked|booked|still COUNT UNIT
+				, half an hour =count:30 =unit:1
 				COUNT|SPELT ~- ~UNIT
 				COUNT|SPELT weekly? sessions|lessons|classes|weeks =unit:6`},
 		},

@@ -48,7 +48,8 @@ func englishNouns() []Words {
 			nuptials send_off gender_reveal stargazing trek safari pilgrimage story_time storytelling rhyme_time playgroup
 			play_date volunteering litter_pick planting fun_run photographs showing survey skin_check health_check investiture
 			blood_work cardiologist dermatologist orthodontist optometrist optician pediatrician paediatrician
-			last_day_of first_day_of end_of_year end_of_term end_of_season plumber electrician airport_pickup airport_run`},
+			last_day_of first_day_of end_of_year end_of_term end_of_season plumber electrician airport_pickup airport_run pint
+			pints beers tuning upgrade production boil rodeo lock-in foray new_appointment`},
 		{Venue, `room rm hall gym gymnasium auditorium cafeteria library center centre park field pool school church chapel
 			temple synagogue mosque cathedral theater theatre studio office building bldg lounge atrium lobby campus stadium arena
 			rink court playground garden museum gallery zoo farm orchard beach lake hotel inn restaurant cafe bakery bar pub
@@ -58,7 +59,7 @@ func englishNouns() []Words {
 			venue mpr canteen online parking_lot car_park our_place my_place ours fields gardens courts rooms grounds studios
 			offices lanes home funeral_home staffroom rectory landing rec barn hut loft patio mezzanine terrace deck lawn
 			harbor harbour ballpark sportsplex fieldhouse dojo garage backyard shop castle halls manor fairgrounds picturehouse amphitheater
-			amphitheatre diamond stage`},
+			amphitheatre diamond stage war_memorial cottage porch holiday_park campsite campground vestry back_room`},
 		{Street, `street st road rd avenue ave lane ln drive boulevard blvd way parkway pkwy court ct close crescent terrace
 			place highway hwy circle square hill row trail grove gardens mews parade esplanade sq pl dr ter cres`},
 		{Numbered, `room rm grade year age aged size page pp chapter unit suite ste apt level week wk gate seat platform row
@@ -73,10 +74,10 @@ func englishNouns() []Words {
 			agenda program programme following follows below things change term fall autumn spring summer winter day morning
 			afternoon evening night today year attention urgent fyi appointment appt visit session booking reservation thing one
 			everything plan free party_of table_for e-ticket eticket ticket tickets itinerary need issue arrangements few couple
-			classes sessions hi hey other more version`},
+			classes sessions hi hey other more version good fine easier better new_appointment`},
 		{Evening, `dinner supper drinks night evening tonight party concert gala dance disco movie film show pub bar trivia
 			quiz karaoke gig banquet recital performance pizza beer wine cocktail bbq barbecue poker theatre theater table
-			club`},
+			club pint pints`},
 		{Morning, `breakfast brunch coffee morning drop-off sunrise bus school assembly appointment standup run hike dentist
 			golf tee_time before_work before_school`},
 		{Outdoor, `picnic barbecue bbq cookout hike hiking walk parade race marathon camp campout camping park field beach
@@ -111,7 +112,8 @@ func englishSignals() []Words {
 		{Announce, `takes_place take_place taking_place be_held is_held being_held join_us invited invite invites invitation
 			scheduled booked confirmed reserved registered enrolled see_you save_the_date mark_your_calendar mark_your_calendars
 			hosting host hosts holding falls is_on are_on set_for fixed_for come meet meets reminder don't_forget signed_up
-			all_set happening is_back open_to scheduled_for confirming celebrate`},
+			all_set happening is_back open_to scheduled_for confirming celebrate stop_by come_by drop_by swing_by pop_by assemble
+			gather`},
 		{Past, `was were had did went came held_on took won ago met saw got_back thanks_for thank_you_for thanks_to
 			thank_you_to congratulations wrote said left enjoyed good_to great_to lovely_to nice_to missed since was_great
 			got_in got_home drove flew spent ran saw_you brought_home raised adjourned good_work great_work well_done
@@ -136,10 +138,11 @@ func englishSignals() []Words {
 		{Sale, `sale discount coupon promo %_off shop_now deal deals clearance savings offer_ends free_shipping use_code
 			limited_time while_supplies_last while_stocks_last buy_now order_now black_friday cyber_monday bonus_points checkout
 			sitewide storewide doorbusters fares book_by blackout terms_apply save_up_to from_$ book_now subject_to_availability
-			prices_correct offer_expires shop_the in_theaters in_cinemas find_tickets claim_my claim_your`},
+			prices_correct offer_expires shop_the in_theaters in_cinemas find_tickets claim_my claim_your you_might_also_like
+			you_may_also_like recommended_for_you picked_for_you`},
 		{Hours, `opening_hours office_hours business_hours our_hours hours: store_hours opening_times are_open is_open
 			we're_open open_daily hours_are regular_hours summer_hours holiday_hours lines_are open_until open_from m-f m-th m-sat
-			days_a_week helpline is_staffed customer_service member_services lunch_menu`},
+			days_a_week helpline is_staffed customer_service member_services lunch_menu they're_open it's_open find_us_open`},
 		{Routine, `daily usually normally every_day each_day every_morning each_morning every_night school_days weekdays
 			weekends regular routine always typically open office: hours 24/7 nothing ordinary normal`},
 		{Absence, `out_of_the_office out_of_office on_leave annual_leave on_vacation on_holiday on_call i'm_away am_away
@@ -155,7 +158,7 @@ func englishSignals() []Words {
 		{Move, `moved moving move rescheduled rescheduling reschedule postponed postpone postponing pushed push changed shifted
 			switched rearranged brought_forward new_date new_time instead now correction rebooked bumped new_date_and_time make_it
 			make_that same_time bump shift_the switch_to delayed brought_back put_back small_change slight_change time_change
-			change_of_time change_of_date change_of_plan same_day`},
+			change_of_time change_of_date change_of_plan same_day pushing same_room same_place same_venue new_appointment`},
 		{Delay, "postponed postpone postponing to_be_rescheduled will_be_rescheduled"},
 		{Former, `instead_of rather_than originally previously original previous formerly was_planned was_scheduled was_due
 			was_going_to_be was_supposed_to was_to_be was_set old_date old_time was: was_| scratch replaces in_place_of`},
@@ -167,14 +170,15 @@ func englishSignals() []Words {
 			are_you_available are_you_around which_suits which_works what_works works_best work_for_you works_for_you suit_you
 			suits_you would_work i'm_free am_free i'm_available am_available availability propose suggest maybe perhaps options
 			pick_one choose prefer can_offer could_offer any_of_these either_of any_chance fancy following_slots following_times
-			can_do openings whichever`},
+			can_do openings whichever which_one tell_me_which`},
 		{Agree, `works works_for_me works_for_us that_works sounds_good sounds_great perfect great yes yep yeah sure confirmed
 			see_you deal count_me_in count_us_in i'm_in we're_in fine suits_me be_there ok okay let's_do it_is booked lovely
 			i'll_take we'll_take go_with`},
 		{Decline, `can't_make cannot_make can't_do can't_come cannot_come won't_be_able not_able_to unable_to doesn't_work
 			won't_work does_not_work no_good fell_through have_to_pass rain_check i'm_busy we're_busy is_out can't_attend
 			can_no_longer`},
-		{Tentative, `tentative tentatively provisional provisionally tbc to_be_confirmed pencil pencilled penciled probably`},
+		{Tentative, `tentative tentatively provisional provisionally tbc to_be_confirmed pencil pencilled penciled probably
+			weather_permitting`},
 		{Except, `except excluding skipping skip apart_from no_class no_classes no_lesson no_lessons no_session no_practice
 			no_meeting no_rehearsal no_training not_meet break_on`},
 		{Begin, `start starts starting begin begins beginning commencing commences check-in check_in opens from first kickoff

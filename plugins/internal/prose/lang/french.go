@@ -40,7 +40,7 @@ func french() Table {
 				le !<clock> DAY $ =weak`},
 			{"relative", `
 				ce WEEKDAY PART? =which:0
-				WEEKDAY PART? prochain =which:0
+				WEEKDAY PART? prochain =which:2
 				WEEKDAY dernier =which:-1
 				WEEKDAY de la semaine WHICH =inweek
 				WEEKDAY en huit =count:1 =unit:4
@@ -92,7 +92,7 @@ func french() Table {
 			{Or, "ou soit"},
 			{Clause, "mais que qu' qui si car donc puis quand"},
 			{Filler, `ne n' pas bien aussi merci très déjà prochain prochaine plaisir malheureusement finalement oui non donc`},
-			{At, "à au aux dans chez en sur"},
+			{At, "à au aux dans chez en sur sous"},
 			{Joins, "de d' du des avec pour contre au"},
 			{Until | End, "jusqu'"},
 			{Abbrev, "dr mme mlle st av bd pr"},
@@ -105,10 +105,11 @@ func french() Table {
 				carnaval messe mariage anniversaire baptême consultation contrôle examen vaccination séance stage formation vol train
 				réservation photo portes_ouvertes rentrée cérémonie gala audition bal boum barbecue fermé fermée fermeture
 				intervention cinéma vernissage pot rencontre cross compétition bilan détartrage crémaillère chorale
-				pas_d'école pas_de_classe relevé_des_compteurs ramonage`},
+				pas_d'école pas_de_classe relevé_des_compteurs ramonage pas_classe pas_école passage_de_grades`},
 			{Venue, `salle gymnase école collège lycée église mairie centre parc cour jardin cabinet clinique hôpital piscine gare
 				aéroport restaurant café hôtel théâtre musée bibliothèque médiathèque cantine stade préau maison bureau ferme
-				auditorium conservatoire brasserie salle_des_fêtes espace dojo auberge bistro bistrot chalet garage salle_polyvalente`},
+				auditorium conservatoire brasserie salle_des_fêtes espace dojo auberge bistro bistrot chalet garage salle_polyvalente
+				réfectoire`},
 			{Street, "rue avenue av boulevard bd place chemin allée impasse quai route"},
 			{Numbered, "salle classe page voie voiture place numéro taille étage"},
 			{Measure, "ans personnes enfants minutes jours semaines mois places"},
@@ -140,7 +141,7 @@ func french() Table {
 			{Move, `reporté reportée report déplacé déplacée décalé décalée avancé avancée nouvelle_date finalement décaler
 				reporter`},
 			{Delay, "reporté reportée"},
-			{Former, "initialement au_lieu_de au_lieu_du ancienne_date"},
+			{Former, "initialement au_lieu_de au_lieu_du ancienne_date avant:"},
 			{Deny, "pas non"},
 			{None, "pas_de pas_d'"},
 			{Condition, "si en_cas sinon"},
@@ -152,7 +153,7 @@ func french() Table {
 			{Except, "sauf hors pas_de_cours"},
 			{Begin, "à_partir dès début commence débute"},
 			{End, "fin termine retour"},
-			{Depart, "départ aller"},
+			{Depart, "départ aller retour:"},
 			{Arrive, "arrivée"},
 			{Aside, "accueil ouverture_des_portes embarquement suivi suivie"},
 		},

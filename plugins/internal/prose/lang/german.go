@@ -117,7 +117,7 @@ func german() Table {
 				schwimmen kein_unterricht keine_schule unterrichtsfrei`},
 			{Venue, `raum saal halle aula schule kirche haus heim zentrum park platz hof garten praxis klinik bad bahnhof hbf
 				flughafen restaurant café gasthof hotel theater museum bibliothek bücherei mensa zimmer büro kita wiese zoo
-				stadion`},
+				stadion schuppen`},
 			{Street, "straße strasse str weg allee gasse platz ring damm ufer"},
 			{Numbered, "raum zimmer klasse nr nummer seite gleis wagen platz gruppe kw größe stufe"},
 			{Measure, "jahre jahren personen kinder minuten stunden tage wochen prozent stück grad"},
@@ -158,18 +158,19 @@ func german() Table {
 			{Move, `verschoben verlegt verschieben verlegen neuer_termin stattdessen ersatztermin geändert nun jetzt
 				nachgeholt`},
 			{Delay, "verschoben verschieben"},
-			{Former, "ursprünglich anstatt anstelle bisher bisheriger statt_am statt_um alter_termin"},
+			{Former, "ursprünglich anstatt anstelle bisher bisheriger statt_am statt_um alter_termin vorher:"},
 			{Deny, "nicht kein keine"},
 			{None, "kein keine keinen"},
 			{Condition, "falls wenn sollte sollten bei_regen bei_schlechtem_wetter ausweichtermin"},
 			{Propose, `wie_wäre passt_dir passt_ihnen passt_es vorschlag vorschlagen anbieten vielleicht hättest hätten_sie ginge
 				welcher`},
 			{Agree, "passt gerne einverstanden perfekt super ja bis_dann abgemacht prima"},
-			{Decline, "kann_nicht kann_ich_nicht kann_leider geht_nicht passt_nicht schaffe"},
+			{Decline, "kann_nicht kann_ich_nicht kann_leider geht_nicht passt_nicht schaffe schaff"},
 			{Tentative, "voraussichtlich vorläufig unter_vorbehalt"},
 			{Except, "außer ausgenommen kein_kurs kein_training"},
 			{Begin, "ab beginn beginnt beginnen start startet los anreise check-in erstmals"},
-			{End, "ende endet abreise check-out rückkehr zurück abholung"},
+			{End, `ende endet abreise check-out rückkehr zurück abholung letzte_stunde letzter_termin letztes_treffen letzte_probe
+				letztmals`},
 			{Depart, "abfahrt abflug hinfahrt rückfahrt"},
 			{Arrive, "ankunft"},
 			{Aside, "einlass anschließend aufbau boarding"},

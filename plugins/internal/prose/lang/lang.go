@@ -204,6 +204,9 @@ func (l *Language) Mark(ts Tokens) {
 			if e.cues&Function != 0 && (hyphenated(ts, i) || hyphenated(ts, i+2)) {
 				ts[i].Cues &= Occasion
 			}
+			if l.Compounds && ts[i].Case == Lower && e.cues.Has(Verb) {
+				ts[i].Cues &^= Occasion
+			}
 			i++
 			continue
 		}

@@ -41,9 +41,10 @@ func spanish() Table {
 				el dia? DAY de este mes
 				el dia !<clock> DAY $ !de`},
 			{"relative", `
-				este|proximo WEEKDAY PART? =which:0
-				WEEKDAY proximo =which:0
-				WEEKDAY que viene =which:0
+				este WEEKDAY PART? =which:0
+				proximo WEEKDAY PART? =which:2
+				WEEKDAY proximo =which:2
+				WEEKDAY que viene =which:2
 				pasado WEEKDAY =which:-1
 				WEEKDAY pasado =which:-1
 				WEEKDAY de la semana WHICH =inweek
@@ -118,10 +119,10 @@ func spanish() Table {
 				visita salida carrera jornada vacaciones exposición mercadillo feria carnaval misa boda cumpleaños cumple bautizo
 				comunión consulta revisión examen vacunación sesión tutoría vuelo tren reserva graduación función actuación obra
 				barbacoa campamento puertas_abiertas festivo no_lectivo cerrado limpieza análisis ceremonia presentación cine
-				no_hay_clase no_habrá_clase cenar comer desayunar`},
+				no_hay_clase no_habrá_clase cenar comer desayunar no_hay_clases no_habrá_clases asado`},
 			{Venue, `sala salón aula gimnasio colegio escuela instituto iglesia parroquia centro parque patio jardín clínica
 				hospital piscina estación aeropuerto restaurante bar cafetería hotel teatro museo biblioteca comedor polideportivo
-				pabellón campo casa oficina auditorio granja ayuntamiento`},
+				pabellón campo casa oficina auditorio granja ayuntamiento salones`},
 			{Street, "calle avenida avda plaza paseo camino carretera ronda"},
 			{Numbered, "sala aula curso página vía coche asiento número talla planta consulta"},
 			{Measure, "años personas niños minutos días semanas meses plazas"},
@@ -137,8 +138,8 @@ func spanish() Table {
 			{LabelTo, "destino"},
 			{LabelOther, "quién precio nombre paciente profesional médico teléfono contacto duración localizador"},
 			{Announce, `tendrá_lugar celebrará celebraremos celebramos realizará invitamos invito recordamos confirmada
-				confirmado programada quedamos esperamos convoca nos_vemos`},
-			{Past, "fue fueron estuvo tuvo celebró gracias_por escribió"},
+				confirmado programada quedamos esperamos convoca nos_vemos sí_se_mantiene se_mantiene`},
+			{Past, "fue fueron estuvo tuvo celebró gracias_por escribió estaba estábamos"},
 			{Future, "será serán tendrá habrá es son"},
 			{Deadline, "antes_del plazo fecha_límite vence vencimiento a_más_tardar"},
 			{Clerical, "factura pago cargo importe válido válida caduca extracto contraseña pedido recibo suscripción"},
@@ -151,9 +152,9 @@ func spanish() Table {
 			{Cancel, `cancelado cancelada cancela suspendido suspendida suspende anulado anulada cancelación_de que_cancelar
 				no_se_celebrará`},
 			{Move, `aplazado aplazada aplaza pospuesto pospuesta pospone traslada trasladado trasladada cambiado cambiada cambia
-				pasa reprogramada nueva_fecha adelanta finalmente`},
+				pasa reprogramada nueva_fecha adelanta finalmente recorre ahora: modificado modificada`},
 			{Delay, "aplazado aplazada aplaza pospuesto pospuesta"},
-			{Former, "inicialmente en_lugar_de en_lugar_del en_vez_de en_vez_del fecha_anterior"},
+			{Former, "inicialmente en_lugar_de en_lugar_del en_vez_de en_vez_del fecha_anterior antes: teníamos"},
 			{Deny, "no"},
 			{Condition, "si en_caso"},
 			{Propose, `qué_tal te_parece te_viene le_viene te_va podría podríamos propongo quizás prefiere prefieres ofrecer`},
@@ -161,9 +162,10 @@ func spanish() Table {
 			{Decline, "no_puedo no_podré no_podemos imposible"},
 			{Tentative, "provisional por_confirmar"},
 			{Except, "excepto salvo"},
-			{Begin, "a_partir desde inicio empieza comienza comenzará empezará entrada"},
+			{Begin, `a_partir desde inicio empieza comienza comenzará empezará entrada empezamos comenzamos empezaremos
+				comenzaremos`},
 			{End, "fin termina finaliza terminará regreso vuelta volveremos"},
-			{Depart, "salida saldremos sale ida"},
+			{Depart, "salida saldremos sale ida vuelta:"},
 			{Arrive, "llegada"},
 			{Aside, "apertura_de_puertas embarque"},
 		},

@@ -152,7 +152,7 @@ func continues(ts lang.Tokens, i int) bool {
 func (f *Finder) canEnd(end int) bool {
 	last, next := f.tokens[end-1], f.tokens.At(end)
 	if last.Kind != lang.Number || next.Gap != lang.Joined {
-		return true
+		return last.Word != "." || !continues(f.tokens, end-1)
 	}
 	if next.Kind == lang.Word {
 		return next.Word == "t"

@@ -41,6 +41,8 @@ type Mention struct {
 	Start, End Clock
 	// Zone is an IANA name, if a zone was stated.
 	Zone string
+	// ZoneShared says that another zone is written the same way, as with IST.
+	ZoneShared bool
 
 	Rule Rule
 	// Count of Unit is a Length.
@@ -79,6 +81,8 @@ const (
 	Last
 	This
 	Next
+	// Coming is the first such day after today, as "prochain" and "próximo" mean.
+	Coming
 )
 
 // A Part is a part of the day.
@@ -260,7 +264,7 @@ func (m *Mention) setClocks(captures []capture) bool {
 			clock.Meridiem = c.value
 		case slotZone:
 			if m.Zone == "" {
-				m.Zone = strings.Fields(strings.Split(lang.Zones, "|")[c.value])[0]
+				m.Zone, m.ZoneShared = strings.CutSuffix(strings.Fields(strings.Split(lang.Zones, "|")[c.value])[0], "?")
 			}
 		case slotEast:
 			m.Zone = fmt.Sprintf("Etc/GMT-%d", c.value) // these names have the sign reversed

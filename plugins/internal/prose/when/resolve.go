@@ -212,6 +212,8 @@ func (c Calendar) weekday(d Day) Date {
 		return Date{Time: OnOrAfter(c.week(d.Which), d.Weekday)}
 	case d.Which == Last:
 		return Date{Time: coming.AddDate(0, 0, -7)}
+	case d.Which == Coming:
+		return Date{Time: OnOrAfter(c.Today.Add(day), d.Weekday)}
 	case d.Which == Next:
 		next := Date{Time: OnOrAfter(monday(c.Today).AddDate(0, 0, 7), d.Weekday)}
 		if coming.Sub(c.Today) > day && !coming.Equal(next.Time) {

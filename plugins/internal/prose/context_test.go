@@ -1,0 +1,55 @@
+package prose
+
+import (
+	"testing"
+	"time"
+)
+
+func TestZonesThatShareAName(t *testing.T) {
+	for _, tt := range []struct{ reader, stated, want string }{
+		{"Australia/Brisbane", "AEST", "Australia/Brisbane"},
+		{"Australia/Brisbane", "AEDT", "Australia/Sydney"},
+		{"America/Phoenix", "MST", "America/Phoenix"},
+		{"America/Phoenix", "MDT", "America/Denver"},
+		{"Europe/Dublin", "IST", "Europe/Dublin"},
+		{"Europe/Dublin", "India time", "Asia/Kolkata"},
+	} {
+		mail, reader := testMail(t, "", "The webinar is on 4 May at 4pm "+tt.stated+".")
+		var err error
+		if reader.Zone, err = time.LoadLocation(tt.reader); err != nil {
+			t.Fatal(err)
+		}
+		if events, _ := Read(mail, reader); len(events) != 1 || events[0].Start.Zone.Name != tt.want {
+			t.Errorf("%s read in %s: got %+v, want one event in %s", tt.stated, tt.reader, events, tt.want)
+		}
+	}
+}
+
+func TestNumbersThatReadTwoWays(t *testing.T) {
+	check(t, []example{
+		{"Die Probe ist am Donnerstag, 20.00 Uhr.", "Probe | Apr 22 20:00"},
+		{"The walk is on 8 May, meet there 9.30 please.", "Walk | May 8 09:30"},
+		{"The party is on 8 May at 7pm.\n\nWe have moved to 3/18 Hope St.", "Party | May 8 19:00 | at 3/18 Hope St"},
+	})
+}
+
+func TestWeekdaysInContext(t *testing.T) {
+	check(t, []example{
+		{"La reunión es el próximo viernes a las 18:00.", "Reunión | Apr 23 18:00"},
+		{"Le concert aura lieu vendredi prochain à 20h.", "Concert | Apr 23 20:00"},
+		{"The festival is 14-16 May. The parade is on the Saturday at 11am.", "Festival | May 14 | to May 17; Parade | May 15 11:00"},
+	})
+}
+
+func TestRemarksOnAList(t *testing.T) {
+	check(t, []example{
+		{
+			"- May 4: Pottery workshop\n- May 11: Drawing workshop\n\nAll workshops are 6-7.30pm at Elm Hall.",
+			"Pottery workshop | May 4 18:00 | to May 4 19:30 | at Elm Hall; Drawing workshop | May 11 18:00 | to May 11 19:30 | at Elm Hall",
+		},
+		{
+			"Spring concert\nMay 8, 7pm\nElm Hall\n\nYou might also like\nJazz Night, May 20, 8pm",
+			"Spring concert | May 8 19:00 | at Elm Hall",
+		},
+	})
+}
