@@ -53,3 +53,27 @@ func TestRemarksOnAList(t *testing.T) {
 		},
 	})
 }
+
+func TestDatesThatBelongTogether(t *testing.T) {
+	check(t, []example{
+		{"What: Canoe weekend\nWhere: Elm Lake\nDepart: May 7, 4pm\nReturn: May 9, 2pm", "Canoe weekend | May 7 16:00 | to May 9 14:00 | at Elm Lake"},
+		{"Your eye exam on May 4 at 9am has been changed.\n\nYour new appointment is:\n\nMay 11 at 2pm", "Eye exam | May 11 14:00 | was May 4 09:00"},
+		{"Thank you for visiting us on April 9, and for the dinner on Saturday at 7pm.", ""},
+		{"The picnic is a week from tomorrow at noon.", "Picnic | Apr 24 12:00"},
+	})
+}
+
+func TestLooselyWordedReplies(t *testing.T) {
+	const wrote = "\n\nOn Apr 15, 2027, Ann wrote:\n> "
+	check(t, []example{
+		{"Let's make it 6 instead of 5." + wrote + "Tennis practice is May 4 at 5pm.", "Tennis practice | May 4 18:00 | was May 4 17:00"},
+		{
+			"The picnic could be Saturday at 2pm, and the picnic on Sunday at 10am is possible." + wrote + "For the picnic we could do Saturday at 2pm or Sunday at 10am.",
+			"Picnic | Apr 17 14:00 | review; Picnic | Apr 18 10:00 | review",
+		},
+		{
+			"Let's do Tuesday instead." + wrote + "Lunch is on Monday at 1pm. Lunch on Tuesday at 1pm is possible too.",
+			"Lunch | Apr 20 13:00 | review; Lunch | Apr 19 13:00 | review",
+		},
+	})
+}

@@ -25,6 +25,7 @@ func joinEnds(drafts []*draft) {
 		switch {
 		case opening.Has(lang.Depart) && closing.Has(lang.Arrive) && (a.at == b.at || !closing.Has(lang.Depart)) && b.date.Sub(a.date.Time) <= 2*oneDay:
 		case opening.Has(lang.Arrive) && closing.Has(lang.Depart) && a.date.Before(b.date.Time) && !a.cues.Has(lang.Depart):
+		case opening.Has(lang.Depart) && closing.Has(lang.Depart) && b.at == a.at+1 && a.page.namesOuting(a.at):
 		case a.at == b.at && a.at > 1 && !first.prose && a.page.sentences[a.at-1].headsStay():
 		case first.tokens[0].Is(lang.LabelFrom) && second.tokens[0].Is(lang.LabelTo) && b.at == a.at+1:
 		case opening.Has(lang.Begin|lang.Depart) && closing.Has(lang.End) && (a.at == b.at || (!second.prose || hardBreak(second.tokens, b.words.From-1)) && b.words.From > 0 && !a.cues.Has(lang.Past)):
@@ -48,6 +49,16 @@ func joinEnds(drafts []*draft) {
 		}
 		a.cite(second)
 	}
+}
+
+// namesOuting reports whether the fields above the at'th name an event and its place, so
+// that leaving and returning are its two ends rather than two journeys.
+func (p *page) namesOuting(at int) bool {
+	var labels lang.Cue
+	for i := at - 1; i > 0 && p.sentences[i].label != 0; i-- {
+		labels |= p.sentences[i].label
+	}
+	return labels.Has(lang.LabelWhat) && labels.Has(lang.LabelWhere)
 }
 
 // continues reports whether d's sentence says more of the event of an earlier one.
@@ -120,7 +131,7 @@ func (d *draft) replacedBy(next *draft) bool {
 		return false
 	}
 	movedAway := first.tokens[d.words.To:].Has(lang.Move) || d.cues.Has(lang.Cancel|lang.Decline)
-	if second.label == lang.LabelWhen && d.page.sentences[next.at-1].introduces() && d.page.sentences[next.at-1].cues.Has(lang.Move) && first.cues.Has(lang.Move) {
+	if (second.label == lang.LabelWhen || second.only()) && d.page.sentences[next.at-1].introduces() && d.page.sentences[next.at-1].cues.Has(lang.Move) && first.cues.Has(lang.Move) {
 		return true // "We have had to move your visit on 5 May. Your new appointment is:"
 	}
 	return d.old() || second.cues.Has(lang.Move) && (movedAway || first.cues.Has(lang.Move|lang.Deny) && !d.lead.Has(lang.Move)) ||

@@ -57,7 +57,7 @@ func (d *draft) stamped() bool {
 // recalled reports whether a day that could be either way is told in the past tense.
 func (d *draft) recalled() bool {
 	past := (d.sentence().prose || d.bare && d.lead.Has(lang.Past)) && d.cues.Has(lang.Past) && !d.cues.Has(lang.Future|lang.Announce|lang.Cancel|lang.Propose|lang.Move)
-	past = past || d.bare && d.sentence().prose && d.pastVerb()
+	past = past || d.bare && d.sentence().prose && (d.pastVerb() || d.afterPastDay())
 	ahead := d.date.Sub(d.page.calendar.Today)
 	if d.bare && strings.HasSuffix(d.sentence().tokens[d.words.To-1].Word, "'s") && d.sentence().tokens.At(d.words.From-1).Is(lang.At) {
 		past = !d.cues.Has(lang.Future | lang.Announce) // "at Friday's meet"
@@ -65,6 +65,14 @@ func (d *draft) recalled() bool {
 		past = d.page.cues.Has(lang.Past) && !d.page.cues.Has(lang.Announce|lang.Cancel|lang.Move|lang.Begin)
 	}
 	return past && (d.bare || ahead == 0 || ahead > 120*oneDay && d.words.Days[0].Year == 0)
+}
+
+// afterPastDay reports whether d's sentence tells of a day gone by, and never turns to what is to come.
+func (d *draft) afterPastDay() bool {
+	p, s := d.page, d.sentence()
+	first := s.find(when.Dates)
+	gone := first != nil && first != d.words && first.Days[0].Month != 0 && p.calendar.Date(first.Days[0]).Before(p.calendar.Today)
+	return gone && s.cues.Has(lang.Past) && !s.cues.Has(lang.Future|lang.Announce|lang.Move|lang.Propose|lang.Agree|lang.Modal)
 }
 
 // pastVerb reports whether the verb that governs d's date is in the past tense, whatever the rest of the sentence is in.

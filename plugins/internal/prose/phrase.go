@@ -154,7 +154,7 @@ func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
 	if cause := ts.At(lead); cause.Is(lang.Prep) && cause.Is(lang.Clause) {
 		return 0 // "due to the tournament"
 	}
-	if ts.At(lead).Is(lang.At) && (isAddress(phrase) || p.sender != "" && p.spell(phrase) == p.sender) {
+	if ts.At(lead).Is(lang.At) && (isAddress(phrase) || p.isSender(phrase)) {
 		return 0
 	}
 	capitals, shared := 0, 0
@@ -225,6 +225,12 @@ func (p *page) score(ts lang.Tokens, from, to, anchor int) int {
 		score -= 2 // "after practice"
 	}
 	return score
+}
+
+// isSender reports whether ts is the sender's name, or several words that begin it.
+func (p *page) isSender(ts lang.Tokens) bool {
+	words := p.spell(ts)
+	return p.sender != "" && words == p.sender || len(ts) > 1 && strings.HasPrefix(p.sender, words+" ")
 }
 
 // presented reports whether ts[from:to] follows words that lead to an event: "we are holding our", "you are booked in for a".

@@ -130,6 +130,7 @@ func (d *draft) picks(earlier *draft) bool {
 
 // override lets a reply's events stand for the earlier ones, from which they take what they lack.
 func (p *page) override(own, earlier []*draft, said lang.Cue) []*draft {
+	var taken []*draft
 	for _, d := range own {
 		i := slices.IndexFunc(earlier, d.picks)
 		if i >= 0 {
@@ -156,12 +157,25 @@ func (p *page) override(own, earlier []*draft, said lang.Cue) []*draft {
 		if d.former == nil && !old.proposed && !d.cancelled && (!d.date.Equal(old.date.Time) || old.clock != nil && d.span().Start != old.span().Start) {
 			d.former = old
 		}
-		old.dropped = true
+		if old.dropped = true; old.proposed && !d.cancelled {
+			taken = append(taken, d)
+		}
+	}
+	for _, d := range taken {
+		if len(taken) > 1 && !d.cues.Has(lang.Agree) {
+			d.doubt = "The reply names more than one of the days on offer."
+		}
 	}
 	if said.Has(lang.Move|lang.Decline) && len(earlier) == 1 {
 		return own
 	}
-	return append(own, slices.DeleteFunc(earlier, func(d *draft) bool { return d.dropped || d.proposed })...)
+	left := slices.DeleteFunc(earlier, func(d *draft) bool { return d.dropped || d.proposed })
+	for _, old := range left {
+		if said.Has(lang.Move) && slices.ContainsFunc(own, func(d *draft) bool { return d.title.text == old.title.text }) {
+			old.doubt = "A reply names another day, which may replace this one."
+		}
+	}
+	return append(own, left...)
 }
 
 // newPlace returns the place to which a reply moves the event.

@@ -288,7 +288,7 @@ func (s *sentence) span() layout.Span {
 func (s *sentence) aboutTime() lang.Cue {
 	for _, m := range slices.Backward(s.mentions) {
 		if m.Kind == when.Times {
-			if rest := slices.IndexFunc(s.tokens[m.To:], beginsClause); rest >= 0 {
+			if rest := slices.IndexFunc(s.tokens[m.To:], func(t lang.Token) bool { return beginsClause(t) || t.Word == "," }); rest >= 0 {
 				return s.tokens[:m.To+rest].Cues()
 			}
 			break

@@ -49,7 +49,7 @@ func (d *draft) bearsOn(at int) bool {
 	own := d.sentence()
 	below := own.paragraph - d.page.sentences[at].paragraph
 	near := d.at <= at+reach/2 && below <= 1 && (below >= 0 || d.lead.Has(lang.Begin))
-	separate := d.at != at && own.label == 0 && (own.line.Bullet || own.repeat() != nil)
+	separate := d.at != at && own.label == 0 && (own.line.Bullet && (below != 0 || !d.lead.Has(lang.Begin|lang.End)) || own.repeat() != nil)
 	return near && !separate
 }
 

@@ -91,11 +91,17 @@ func (p *page) telling(ts lang.Tokens) bool {
 	for i, t := range ts {
 		next := ts.At(i + 1)
 		code := t.Case == lang.Upper && (t.Gap == lang.Joined || next.Gap == lang.Joined && next.Kind == lang.Number)
-		if t.Kind == lang.Word && len(t.Word) > 1 && !code && (!t.Is(empty) && !p.finder.Names(t) || t.Is(lang.Occasion) && !t.Is(lang.Generic)) {
+		if t.Kind == lang.Word && len(t.Word) > 1 && !code && !labelsNumber(ts, i) && (!t.Is(empty) && !p.finder.Names(t) || t.Is(lang.Occasion) && !t.Is(lang.Generic)) {
 			return true
 		}
 	}
 	return false
+}
+
+// labelsNumber reports whether the i'th word only says what a number is: "2 adults", "Nr. 44812".
+func labelsNumber(ts lang.Tokens, i int) bool {
+	count := ts[i].Is(lang.Measure) && ts.At(i-1).Kind == lang.Number && len(ts) == 2
+	return count || ts[i].Is(lang.Numbered) && ts[i].Is(lang.Abbrev)
 }
 
 func (p *page) rankOf(ts lang.Tokens) rank {

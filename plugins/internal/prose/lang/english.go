@@ -70,6 +70,7 @@ func english() Table {
 				WEEKDAY|WD !<times> !<loose> !<calendar> DAY $ =weak`},
 			{"relative", `
 				WHICH WEEKDAY|WD PART?
+				WD PART
 				WEEKDAY|WD PART? of? WHICH week =inweek
 				WHICH week ,? on? WEEKDAY PART? =inweek
 				the? WEEKDAY after next =which:1 =inweek =count:1 =unit:4
@@ -120,6 +121,7 @@ func english() Table {
 				at|@|around|about|say <hour>|<spelt> $ !of <zone>?
 				at|@|around|about|from? <hour>|<digital> -? ish
 				HOUR sharp
+				make it|that <hour>|<spelt> $ !of
 				from <hour>|<spelt> <to> =thru <hour>|<spelt> $ <zone>?
 				from|until|till|by <hour> $ !of =weak`},
 			{"repeat", `

@@ -74,7 +74,8 @@ func englishNouns() []Words {
 			agenda program programme following follows below things change term fall autumn spring summer winter day morning
 			afternoon evening night today year attention urgent fyi appointment appt visit session booking reservation thing one
 			everything plan free party_of table_for e-ticket eticket ticket tickets itinerary need issue arrangements few couple
-			classes sessions hi hey other more version good fine easier better new_appointment`},
+			classes sessions hi hey other more version good fine easier better new_appointment two three four five six
+			seven eight nine ten eleven twelve`},
 		{Evening, `dinner supper drinks night evening tonight party concert gala dance disco movie film show pub bar trivia
 			quiz karaoke gig banquet recital performance pizza beer wine cocktail bbq barbecue poker theatre theater table
 			club pint pints`},

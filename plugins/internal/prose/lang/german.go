@@ -123,7 +123,7 @@ func german() Table {
 			{Measure, "jahre jahren personen kinder minuten stunden tage wochen prozent stück grad"},
 			{Generic, `erinnerung einladung termin termine datum wichtig wichtige info infos informationen newsletter elternbrief
 				übersicht bestätigung terminbestätigung terminerinnerung aw wg re fwd betreff woche monat tag abend folgende
-				folgenden kommende neu neuer`},
+				folgenden kommende neu neuer reservierung buchung`},
 			{Evening, `abend abendessen party kino konzert bier stammtisch montagabend dienstagabend mittwochabend
 				donnerstagabend freitagabend samstagabend brauhaus kneipe`},
 			{Morning, "frühstück"},

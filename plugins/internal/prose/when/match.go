@@ -332,7 +332,7 @@ func (f *Finder) boundary(i int) bool {
 	case t.Case != lang.Lower && f.tokens[i:min(i+4, len(f.tokens))].Has(lang.Street):
 		return t.Is(lang.At | lang.Prep)
 	}
-	return t.Is(lang.Function) || f.readings[i].terminals != 0
+	return t.Is(lang.Function|lang.Former) || f.readings[i].terminals != 0
 }
 
 // Month returns the month that a word names, or 0.
