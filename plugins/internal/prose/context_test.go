@@ -67,6 +67,8 @@ func TestLooselyWordedReplies(t *testing.T) {
 	const wrote = "\n\nOn Apr 15, 2027, Ann wrote:\n> "
 	check(t, []example{
 		{"Let's make it 6 instead of 5." + wrote + "Tennis practice is May 4 at 5pm.", "Tennis practice | May 4 18:00 | was May 4 17:00"},
+		{"Make it 7 am." + wrote + "Tennis practice is May 4 at 5pm.", "Tennis practice | May 4 07:00 | was May 4 17:00"},
+		{"Make it 6 to 8pm." + wrote + "Tennis practice is May 4 at 5pm.", "Tennis practice | May 4 18:00 | to May 4 20:00 | was May 4 17:00"},
 		{
 			"The picnic could be Saturday at 2pm, and the picnic on Sunday at 10am is possible." + wrote + "For the picnic we could do Saturday at 2pm or Sunday at 10am.",
 			"Picnic | Apr 17 14:00 | review; Picnic | Apr 18 10:00 | review",

@@ -121,7 +121,7 @@ func english() Table {
 				at|@|around|about|say <hour>|<spelt> $ !of <zone>?
 				at|@|around|about|from? <hour>|<digital> -? ish
 				HOUR sharp
-				make it|that <hour>|<spelt> $ !of
+				make it|that !<times> <hour>|<spelt> $ !of
 				from <hour>|<spelt> <to> =thru <hour>|<spelt> $ <zone>?
 				from|until|till|by <hour> $ !of =weak`},
 			{"repeat", `
