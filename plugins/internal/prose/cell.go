@@ -153,7 +153,7 @@ func (s *sentence) qualifies(c cell) bool {
 	case c.aside:
 		return ts[0].Case == lang.Lower && len(ts) <= 2
 	case len(ts) == 2 && ts[0].Kind == lang.Number:
-		return ts[1].Is(lang.Measure)
+		return isCount(ts)
 	}
 	return len(ts) <= 2 && ts[len(ts)-1].Kind == lang.Word && c.to == len(s.tokens) && s.tokens.At(c.from-1).Word == "," && before.Is(lang.Venue|lang.Street) && before.Case != lang.Lower
 }

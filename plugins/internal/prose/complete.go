@@ -121,7 +121,7 @@ func (d *draft) completeAlone() {
 				d.place = strings.TrimPrefix(d.place+", "+place, ", ")
 			}
 		case d.title.rank < named && s.prose && !s.cues.Has(lang.Past|lang.Condition|lang.Clerical) && at < d.at+3:
-			if title := p.phraseTitle(s, 0, len(s.tokens), len(s.tokens)); title.rank >= named {
+			if title := p.sentenceTitle(s); title.rank >= named {
 				d.title = title
 			}
 		}
@@ -129,7 +129,7 @@ func (d *draft) completeAlone() {
 	if d.title.rank == labelled && !d.title.cues.Has(lang.Occasion) && strings.Count(d.title.text, ",") > 1 {
 		// The "What:" of an invitation lists what is on offer.
 		for at := 1; at < d.at; at++ {
-			if title := p.phraseTitle(&p.sentences[at], 0, len(p.sentences[at].tokens), len(p.sentences[at].tokens)); title.cues.Has(lang.Occasion) && title.rank >= named {
+			if title := p.sentenceTitle(&p.sentences[at]); title.cues.Has(lang.Occasion) && title.rank >= named {
 				d.title = title
 			}
 		}

@@ -3,6 +3,7 @@ package prose
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
@@ -47,6 +48,14 @@ type draft struct {
 }
 
 func (d *draft) sentence() *sentence { return &d.page.sentences[d.at] }
+
+// possessive reports whether d's day is a "Monday's" or a "today's".
+func (d *draft) possessive() bool {
+	return d.bare && strings.HasSuffix(d.sentence().tokens[d.words.To-1].Word, "'s")
+}
+
+// changedDay reports whether d is known to have been on another day.
+func (d *draft) changedDay() bool { return d.former != nil && !d.former.date.Equal(d.date.Time) }
 
 // cite widens the evidence to take in s, if that is near.
 func (d *draft) cite(s *sentence) {

@@ -83,7 +83,7 @@ func (p *page) joinMoves(drafts []*draft) {
 			d.former = &draft{page: p, at: d.at, date: d.date}
 			d.date, d.last = when.Date{Time: d.last}, time.Time{}
 		}
-		if i == 0 || d.former != nil && !d.former.date.Equal(d.date.Time) {
+		if i == 0 || d.changedDay() {
 			continue
 		}
 		before := drafts[i-1]
@@ -127,11 +127,11 @@ func (d *draft) replacedBy(next *draft) bool {
 		return d.old() || between.Has(lang.Move) || fromTo ||
 			first.tokens[next.words.To:].Has(lang.Move) && first.tokens[:next.words.From].Has(lang.Cancel|lang.Decline)
 	}
-	if next.cues.Has(lang.Condition) || d.former != nil && !d.former.date.Equal(d.date.Time) || next.date.Before(d.page.calendar.Today) {
+	if next.cues.Has(lang.Condition) || d.changedDay() || next.date.Before(d.page.calendar.Today) {
 		return false
 	}
 	movedAway := first.tokens[d.words.To:].Has(lang.Move) || d.cues.Has(lang.Cancel|lang.Decline)
-	if (second.label == lang.LabelWhen || second.only()) && d.page.sentences[next.at-1].introduces() && d.page.sentences[next.at-1].cues.Has(lang.Move) && first.cues.Has(lang.Move) {
+	if above := &d.page.sentences[next.at-1]; (second.label == lang.LabelWhen || second.only()) && above.introduces() && above.cues.Has(lang.Move) && first.cues.Has(lang.Move) {
 		return true // "We have had to move your visit on 5 May. Your new appointment is:"
 	}
 	return d.old() || second.cues.Has(lang.Move) && (movedAway || first.cues.Has(lang.Move|lang.Deny) && !d.lead.Has(lang.Move)) ||

@@ -42,15 +42,15 @@ func (d *draft) nameJourney() {
 	if !ok {
 		return
 	}
-	origin := p.place(r.from)
-	text := origin + " – " + p.place(r.to)
+	origin, destination := p.place(r.from), p.place(r.to)
+	text := origin + " – " + destination
 	if d.title.rank >= named && similar(d.title.text, text) {
 		return
 	}
 	if service := d.title; service.rank >= named && !counted && p.headingAbove(d.at) != nil && service.cues.Has(lang.Occasion) && !service.cues.Has(lang.Generic) {
 		text = service.text + ": " + text
 	}
-	if d.place == p.place(r.to) {
+	if d.place == destination {
 		d.place = ""
 	}
 	d.title, d.place = name{text: text, rank: labelled}, cmp.Or(d.place, origin)

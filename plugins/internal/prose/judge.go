@@ -134,7 +134,7 @@ func (d *draft) credibleAllDay(c company) bool {
 	switch {
 	case d.title.borrowed && c.timed && (!announced || d.bare), d.words.Weak && d.title.borrowed && !announced:
 		return false
-	case d.bare && strings.HasSuffix(d.sentence().tokens[d.words.To-1].Word, "'s"):
+	case d.possessive():
 		return false // "Monday's meeting" only refers to one
 	case d.bare:
 		told := announced || d.cues.Has(lang.Future) && (d.lead.Has(lang.Future) || d.from == 0 && d.words.From <= 1 || d.title.cues.Has(lang.Generic))

@@ -124,7 +124,7 @@ func (d *draft) lookAbove(alone bool) {
 			d.cues |= s.cues & (lang.Cancel | lang.Hours | lang.Deadline)
 		}
 		if s.prose && said.rank < named {
-			said = better(said, p.phraseTitle(s, 0, len(s.tokens), len(s.tokens)))
+			said = better(said, p.sentenceTitle(s))
 		}
 	}
 	if heading := d.ownHeading(); heading.rank >= named && d.title.rank < labelled {
@@ -162,11 +162,12 @@ func (d *draft) lookAbove(alone bool) {
 func (d *draft) clockAnywhere() {
 	p := d.page
 	for n := 1; n < len(p.sentences); n++ {
-		s := &p.sentences[(d.at+n)%len(p.sentences)]
+		at := (d.at + n) % len(p.sentences)
+		s := &p.sentences[at]
 		if !s.has(when.Times) || s.routine || s.cues.Has(lang.Routine|lang.Clerical|lang.Deadline|lang.Condition) || s.explicit() && s != p.subject() {
 			continue
 		}
-		if above := &p.sentences[max((d.at+n)%len(p.sentences)-1, 0)]; d.clock != nil && above.paragraph == s.paragraph && s.paragraph != d.sentence().paragraph && above.has(when.Dates) {
+		if above := &p.sentences[max(at-1, 0)]; d.clock != nil && above.paragraph == s.paragraph && s.paragraph != d.sentence().paragraph && above.has(when.Dates) {
 			continue // that day's own time
 		}
 		field := !s.prose && (s.only() || s.cues.Has(lang.Venue) || s.paragraph-d.sentence().paragraph <= 2 && !d.bare)

@@ -59,9 +59,9 @@ func (d *draft) recalled() bool {
 	past := (d.sentence().prose || d.bare && d.lead.Has(lang.Past)) && d.cues.Has(lang.Past) && !d.cues.Has(lang.Future|lang.Announce|lang.Cancel|lang.Propose|lang.Move)
 	past = past || d.bare && d.sentence().prose && (d.pastVerb() || d.afterPastDay())
 	ahead := d.date.Sub(d.page.calendar.Today)
-	if d.bare && strings.HasSuffix(d.sentence().tokens[d.words.To-1].Word, "'s") && d.sentence().tokens.At(d.words.From-1).Is(lang.At) {
+	if d.possessive() && d.sentence().tokens.At(d.words.From-1).Is(lang.At) {
 		past = !d.cues.Has(lang.Future | lang.Announce) // "at Friday's meet"
-	} else if d.at == 0 && d.bare && d.words.Days[0].Bare() && strings.HasSuffix(d.sentence().tokens[d.words.To-1].Word, "'s") {
+	} else if d.at == 0 && d.possessive() && d.words.Days[0].Bare() {
 		past = d.page.cues.Has(lang.Past) && !d.page.cues.Has(lang.Announce|lang.Cancel|lang.Move|lang.Begin)
 	}
 	return past && (d.bare || ahead == 0 || ahead > 120*oneDay && d.words.Days[0].Year == 0)
@@ -82,8 +82,8 @@ func (d *draft) pastVerb() bool {
 	for from > d.from && !ts[from].Is(lang.Clause) && !ts[from].OneOf(",;") {
 		from--
 	}
-	for to < d.to && !ts[from:to].Has(lang.Verb) {
-		to++
+	for found := ts[from:to].Has(lang.Verb); to < d.to && !found; to++ {
+		found = ts[to].Is(lang.Verb)
 	}
 	for to < d.to && ts[to].Is(lang.Verb|lang.Deny) {
 		to++

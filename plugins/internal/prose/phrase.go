@@ -32,6 +32,11 @@ func (p *page) phraseEnd(ts lang.Tokens, i int) int {
 	return end
 }
 
+// sentenceTitle picks the noun phrase that best names an event whose date is in another sentence.
+func (p *page) sentenceTitle(s *sentence) name {
+	return p.phraseTitle(s, 0, len(s.tokens), len(s.tokens))
+}
+
 // phraseTitle picks the noun phrase of a sentence that best names an event whose date is at anchor.
 func (p *page) phraseTitle(s *sentence, from, to, anchor int) name {
 	ts := s.tokens[:to]

@@ -128,7 +128,7 @@ func (d *draft) picks(earlier *draft) bool {
 	return d.date.Equal(earlier.date.Time)
 }
 
-// override lets a reply's events stand for the earlier ones, from which they take what they lack.
+// override lets a reply's events stand for the earlier ones, and doubts those that it leaves unsettled.
 func (p *page) override(own, earlier []*draft, said lang.Cue) []*draft {
 	var taken []*draft
 	for _, d := range own {
@@ -142,22 +142,8 @@ func (p *page) override(own, earlier []*draft, said lang.Cue) []*draft {
 			continue
 		}
 		old := earlier[i]
-		if d.title.rank < named || d.title.borrowed && old.title.rank >= named {
-			d.title, d.doubt = old.title, old.doubt
-		}
-		d.place, d.link = cmp.Or(d.place, old.place), cmp.Or(d.link, old.link)
-		if d.clock == nil {
-			if d.clock, d.end = old.clock, old.end; d.date.Equal(old.date.Time) && d.cues.Has(lang.Move) && !d.cancelled && d.place == old.place {
-				d.doubt = changeUnread
-			}
-		}
-		if old.clock != nil && d.part == 0 && old.span().Doubt == "" {
-			d.part = partOf(old.span().Start)
-		}
-		if d.former == nil && !old.proposed && !d.cancelled && (!d.date.Equal(old.date.Time) || old.clock != nil && d.span().Start != old.span().Start) {
-			d.former = old
-		}
-		if old.dropped = true; old.proposed && !d.cancelled {
+		d.supersede(old)
+		if old.proposed && !d.cancelled {
 			taken = append(taken, d)
 		}
 	}
@@ -176,6 +162,27 @@ func (p *page) override(own, earlier []*draft, said lang.Cue) []*draft {
 		}
 	}
 	return append(own, left...)
+}
+
+// supersede drops old, and gives d what it lacks of it.
+func (d *draft) supersede(old *draft) {
+	if d.title.rank < named || d.title.borrowed && old.title.rank >= named {
+		d.title, d.doubt = old.title, old.doubt
+	}
+	d.place, d.link = cmp.Or(d.place, old.place), cmp.Or(d.link, old.link)
+	if d.clock == nil {
+		d.clock, d.end = old.clock, old.end
+		if d.date.Equal(old.date.Time) && d.cues.Has(lang.Move) && !d.cancelled && d.place == old.place {
+			d.doubt = changeUnread
+		}
+	}
+	if old.clock != nil && d.part == 0 && old.span().Doubt == "" {
+		d.part = partOf(old.span().Start)
+	}
+	if d.former == nil && !old.proposed && !d.cancelled && (!d.date.Equal(old.date.Time) || old.clock != nil && d.span().Start != old.span().Start) {
+		d.former = old
+	}
+	old.dropped = true
 }
 
 // newPlace returns the place to which a reply moves the event.

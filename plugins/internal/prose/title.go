@@ -88,20 +88,23 @@ func trim(ts lang.Tokens) lang.Tokens {
 // telling reports whether ts has a word that tells one event from another.
 func (p *page) telling(ts lang.Tokens) bool {
 	const empty = lang.Generic | lang.Function | lang.Dated | lang.Cancel | lang.Move | lang.Former | lang.Begin | lang.End | lang.Depart | lang.Arrive | lang.Tentative
+	if isCount(ts) {
+		return false
+	}
 	for i, t := range ts {
 		next := ts.At(i + 1)
 		code := t.Case == lang.Upper && (t.Gap == lang.Joined || next.Gap == lang.Joined && next.Kind == lang.Number)
-		if t.Kind == lang.Word && len(t.Word) > 1 && !code && !labelsNumber(ts, i) && (!t.Is(empty) && !p.finder.Names(t) || t.Is(lang.Occasion) && !t.Is(lang.Generic)) {
+		reference := t.Is(lang.Numbered) && t.Is(lang.Abbrev) // "Nr. 44812"
+		if t.Kind == lang.Word && len(t.Word) > 1 && !code && !reference && (!t.Is(empty) && !p.finder.Names(t) || t.Is(lang.Occasion) && !t.Is(lang.Generic)) {
 			return true
 		}
 	}
 	return false
 }
 
-// labelsNumber reports whether the i'th word only says what a number is: "2 adults", "Nr. 44812".
-func labelsNumber(ts lang.Tokens, i int) bool {
-	count := ts[i].Is(lang.Measure) && ts.At(i-1).Kind == lang.Number && len(ts) == 2
-	return count || ts[i].Is(lang.Numbered) && ts[i].Is(lang.Abbrev)
+// isCount reports whether ts is only a number and what it counts: "2 adults".
+func isCount(ts lang.Tokens) bool {
+	return len(ts) == 2 && ts[0].Kind == lang.Number && ts[1].Is(lang.Measure)
 }
 
 func (p *page) rankOf(ts lang.Tokens) rank {
