@@ -41,6 +41,8 @@ func fill(t *testing.T, random *rand.Rand, v reflect.Value) {
 		v.SetBool(random.IntN(2) == 0)
 	case v.CanInt():
 		v.SetInt(int64(int32(random.Uint32())))
+	case v.CanFloat():
+		v.SetFloat(random.Float64())
 	case v.CanUint():
 		v.SetUint(random.Uint64N(256))
 	default:
@@ -125,7 +127,7 @@ func FuzzResult(f *testing.F) {
 		}
 		transmit(t, &first, &second)
 		transmit(t, &second, &third)
-		if diff := cmp.Diff(second, third); diff != "" {
+		if diff := cmp.Diff(second, third, cmpopts.EquateNaNs()); diff != "" {
 			t.Errorf("the result does not settle:\n%s", diff)
 		}
 	})

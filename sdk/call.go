@@ -55,8 +55,8 @@ type Hook string
 // The hooks, in the order in which a mail meets them.
 const (
 	HookPoll  Hook = "poll"  // fetches mail: returns Mails and Cursor
-	HookMail  Hook = "mail"  // reads a mail: returns Mail and Events
-	HookText  Hook = "text"  // reads its text again: returns more Events
+	HookMail  Hook = "mail"  // reads a mail: returns Mail, Events and Changes
+	HookText  Hook = "text"  // reads its text again: returns more Events and Changes
 	HookEvent Hook = "event" // adds to an event: returns Notes
 	HookWrite Hook = "write" // writes calendars: returns Written
 )
@@ -102,6 +102,9 @@ type Mail struct {
 	Sent time.Time
 	// Text is the visible text.
 	Text string
+	// InReplyTo and References place the mail in its thread. Each holds message
+	// ids, spelt as MessageID is and parted by spaces, oldest first.
+	InReplyTo, References string
 }
 
 // A Series is all that belongs on the calendar under one UID.

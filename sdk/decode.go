@@ -29,7 +29,7 @@ func decodeResult(r *protocol.Result) *Result {
 	return &Result{
 		Text: string(r.GetText()), Stderr: string(r.GetStderr()), ExitCode: int(r.GetExitCode()), Warnings: r.GetWarnings(),
 		Mails: r.GetMails(), Cursor: r.GetCursor(), Mail: decodeMail(r.GetMail()), Events: each(r.GetEvents(), decodeEvent),
-		Notes: r.GetNotes(), Proposals: each(r.GetProposals(), decodeProposal),
+		Notes: r.GetNotes(), Proposals: each(r.GetProposals(), decodeProposal), Changes: each(r.GetChanges(), decodeChange),
 		Written: each(r.GetWritten(), func(w *protocol.Written) Written {
 			return Written{UID: w.GetUid(), File: w.GetFile(), Receipt: w.GetReceipt(), Conflict: Conflict(w.GetConflict())}
 		}),
@@ -56,7 +56,7 @@ func decodeMail(m *protocol.Mail) Mail {
 	}
 	return Mail{
 		MessageID: m.GetMessageId(), From: m.GetFrom(), FromName: m.GetFromName(), Subject: m.GetSubject(),
-		Sent: sent, Text: m.GetText(),
+		Sent: sent, Text: m.GetText(), InReplyTo: m.GetInReplyTo(), References: m.GetReferences(),
 	}
 }
 
@@ -71,7 +71,29 @@ func decodeEvent(e *protocol.Event) Event {
 		Status: Status(e.GetStatus()), MovedFrom: decodeTime(e.GetMovedFrom()), Outdoor: e.GetOutdoor(),
 		Evidence: e.GetEvidence(), Review: e.GetReview(),
 		Notes: e.GetNotes(), Sender: e.GetSender(), Subject: e.GetSubject(),
+		Kind: Kind(e.GetKind()), Confidence: e.GetConfidence(), Reference: e.GetReference(), People: e.GetPeople(),
 	}
+}
+
+func decodeChange(c *protocol.Change) Change {
+	t, n := c.GetTarget(), c.GetNew()
+	return Change{
+		Intent: Intent(c.GetIntent()),
+		Target: Target{
+			Start: decodeTime(t.GetStart()), Through: decodeTime(t.GetThrough()), Clock: decodeClock(t.GetClock()),
+			Words: t.GetWords(), Place: t.GetPlace(), People: t.GetPeople(), Reference: t.GetReference(),
+		},
+		New: Revision{
+			Start: decodeTime(n.GetStart()), End: decodeTime(n.GetEnd()), Clock: decodeClock(n.GetClock()),
+			ShiftDays: int(n.GetShiftDays()), Shift: n.GetShift().AsDuration(), Onward: n.GetOnward(), Location: n.GetLocation(),
+		},
+		Otherwise: decodeEvent(c.GetOtherwise()), Stamp: decodeInstant(c.GetStamp()), Origin: Origin(c.GetOrigin()),
+		Evidence: c.GetEvidence(), Confidence: c.GetConfidence(), Review: c.GetReview(),
+	}
+}
+
+func decodeClock(c *protocol.Clock) Clock {
+	return Clock{Hour: int(c.GetHour()), Minute: int(c.GetMinute()), Zone: c.GetZone()}
 }
 
 func decodeTime(t *protocol.Time) Time {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/emaildrop/emaildrop/sdk/protocol"
@@ -31,7 +32,7 @@ func encodeResult(r *Result) *protocol.Result {
 	return &protocol.Result{
 		Text: []byte(r.Text), Stderr: []byte(r.Stderr), ExitCode: small(r.ExitCode), Warnings: each(r.Warnings, text),
 		Mails: r.Mails, Cursor: r.Cursor, Mail: encodeMail(r.Mail), Events: each(r.Events, encodeEvent),
-		Notes: each(r.Notes, text), Proposals: each(r.Proposals, encodeProposal),
+		Notes: each(r.Notes, text), Proposals: each(r.Proposals, encodeProposal), Changes: each(r.Changes, encodeChange),
 		Written: each(r.Written, func(w Written) *protocol.Written {
 			return &protocol.Written{Uid: text(w.UID), File: w.File, Receipt: w.Receipt, Conflict: text(w.Conflict)}
 		}),
@@ -59,6 +60,7 @@ func encodeMail(m Mail) *protocol.Mail {
 	return &protocol.Mail{
 		MessageId: text(m.MessageID), From: text(m.From), FromName: text(m.FromName), Subject: text(m.Subject),
 		Sent: encodeInstant(m.Sent), SentOffset: small(offset), Text: text(m.Text),
+		InReplyTo: text(m.InReplyTo), References: text(m.References),
 	}
 }
 
@@ -73,7 +75,29 @@ func encodeEvent(e Event) *protocol.Event {
 		Status: text(e.Status), MovedFrom: encodeTime(e.MovedFrom), Outdoor: e.Outdoor,
 		Evidence: text(e.Evidence), Review: text(e.Review),
 		Notes: each(e.Notes, text), Sender: text(e.Sender), Subject: text(e.Subject),
+		Kind: text(e.Kind), Confidence: e.Confidence, Reference: text(e.Reference), People: each(e.People, text),
 	}
+}
+
+func encodeChange(c Change) *protocol.Change {
+	t, n := c.Target, c.New
+	return &protocol.Change{
+		Intent: text(c.Intent),
+		Target: &protocol.Target{
+			Start: encodeTime(t.Start), Through: encodeTime(t.Through), Clock: encodeClock(t.Clock),
+			Words: text(t.Words), Place: text(t.Place), People: each(t.People, text), Reference: text(t.Reference),
+		},
+		New: &protocol.Revision{
+			Start: encodeTime(n.Start), End: encodeTime(n.End), Clock: encodeClock(n.Clock),
+			ShiftDays: small(n.ShiftDays), Shift: durationpb.New(n.Shift), Onward: n.Onward, Location: text(n.Location),
+		},
+		Otherwise: encodeEvent(c.Otherwise), Stamp: encodeInstant(c.Stamp), Origin: text(c.Origin),
+		Evidence: text(c.Evidence), Confidence: c.Confidence, Review: text(c.Review),
+	}
+}
+
+func encodeClock(c Clock) *protocol.Clock {
+	return &protocol.Clock{Hour: small(c.Hour), Minute: small(c.Minute), Zone: text(c.Zone)}
 }
 
 func encodeTime(t Time) *protocol.Time {

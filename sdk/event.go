@@ -55,7 +55,26 @@ type Event struct {
 	Notes   []string
 	Sender  string
 	Subject string
+
+	Kind Kind
+	// Confidence is how likely the event is to be right, above 0 and up to 1.
+	// Zero states none, and is shown as 1. It is Review that holds an event.
+	Confidence float64
+	// Reference is a booking or order number, and People are those whom the event
+	// is for or with. They tell look-alikes apart, and help a [Change] to find it.
+	Reference string
+	People    []string
 }
+
+// Kind says what sort of entry an event is. Empty means [KindEvent].
+type Kind string
+
+// A deadline is the day by which something is due. It is always all-day, and is
+// never taken for an event on the same day.
+const (
+	KindEvent    Kind = "event"
+	KindDeadline Kind = "deadline"
+)
 
 // Status says whether an event will take place. Empty means [Confirmed].
 type Status string

@@ -29,6 +29,9 @@ type Result struct {
 	// Proposals ask emaildrop to call other tools. It then calls this tool
 	// again, in a new chamber, with the Answers; the last Result counts.
 	Proposals []Proposal
+
+	// Changes to events of earlier mails were found on [HookMail] or [HookText].
+	Changes []Change
 }
 
 // Written is the outcome for one [Series].

@@ -14,6 +14,7 @@ package protocol
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
@@ -421,6 +422,7 @@ type Result struct {
 	Notes         []string               `protobuf:"bytes,9,rep,name=notes,proto3" json:"notes,omitempty"`
 	Written       []*Written             `protobuf:"bytes,10,rep,name=written,proto3" json:"written,omitempty"`
 	Proposals     []*Proposal            `protobuf:"bytes,11,rep,name=proposals,proto3" json:"proposals,omitempty"`
+	Changes       []*Change              `protobuf:"bytes,12,rep,name=changes,proto3" json:"changes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -532,6 +534,13 @@ func (x *Result) GetProposals() []*Proposal {
 	return nil
 }
 
+func (x *Result) GetChanges() []*Change {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
 type Mail struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	MessageId string                 `protobuf:"bytes,1,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
@@ -541,7 +550,10 @@ type Mail struct {
 	Sent      *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=sent,proto3" json:"sent,omitempty"`
 	Text      string                 `protobuf:"bytes,6,opt,name=text,proto3" json:"text,omitempty"`
 	// Seconds east of UTC on the sender's clock.
-	SentOffset    int32 `protobuf:"varint,7,opt,name=sent_offset,json=sentOffset,proto3" json:"sent_offset,omitempty"`
+	SentOffset int32 `protobuf:"varint,7,opt,name=sent_offset,json=sentOffset,proto3" json:"sent_offset,omitempty"`
+	// Message ids, parted by spaces.
+	InReplyTo     string `protobuf:"bytes,8,opt,name=in_reply_to,json=inReplyTo,proto3" json:"in_reply_to,omitempty"`
+	References    string `protobuf:"bytes,9,opt,name=references,proto3" json:"references,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -625,6 +637,20 @@ func (x *Mail) GetSentOffset() int32 {
 	return 0
 }
 
+func (x *Mail) GetInReplyTo() string {
+	if x != nil {
+		return x.InReplyTo
+	}
+	return ""
+}
+
+func (x *Mail) GetReferences() string {
+	if x != nil {
+		return x.References
+	}
+	return ""
+}
+
 type Event struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Uid           string                 `protobuf:"bytes,1,opt,name=uid,proto3" json:"uid,omitempty"`
@@ -646,14 +672,20 @@ type Event struct {
 	Rdates      []*Time `protobuf:"bytes,16,rep,name=rdates,proto3" json:"rdates,omitempty"`
 	Exdates     []*Time `protobuf:"bytes,17,rep,name=exdates,proto3" json:"exdates,omitempty"`
 	// "confirmed", "tentative" or "cancelled".
-	Status        string   `protobuf:"bytes,18,opt,name=status,proto3" json:"status,omitempty"`
-	MovedFrom     *Time    `protobuf:"bytes,19,opt,name=moved_from,json=movedFrom,proto3" json:"moved_from,omitempty"`
-	Outdoor       bool     `protobuf:"varint,20,opt,name=outdoor,proto3" json:"outdoor,omitempty"`
-	Evidence      string   `protobuf:"bytes,21,opt,name=evidence,proto3" json:"evidence,omitempty"`
-	Review        string   `protobuf:"bytes,22,opt,name=review,proto3" json:"review,omitempty"`
-	Notes         []string `protobuf:"bytes,23,rep,name=notes,proto3" json:"notes,omitempty"`
-	Sender        string   `protobuf:"bytes,24,opt,name=sender,proto3" json:"sender,omitempty"`
-	Subject       string   `protobuf:"bytes,25,opt,name=subject,proto3" json:"subject,omitempty"`
+	Status    string   `protobuf:"bytes,18,opt,name=status,proto3" json:"status,omitempty"`
+	MovedFrom *Time    `protobuf:"bytes,19,opt,name=moved_from,json=movedFrom,proto3" json:"moved_from,omitempty"`
+	Outdoor   bool     `protobuf:"varint,20,opt,name=outdoor,proto3" json:"outdoor,omitempty"`
+	Evidence  string   `protobuf:"bytes,21,opt,name=evidence,proto3" json:"evidence,omitempty"`
+	Review    string   `protobuf:"bytes,22,opt,name=review,proto3" json:"review,omitempty"`
+	Notes     []string `protobuf:"bytes,23,rep,name=notes,proto3" json:"notes,omitempty"`
+	Sender    string   `protobuf:"bytes,24,opt,name=sender,proto3" json:"sender,omitempty"`
+	Subject   string   `protobuf:"bytes,25,opt,name=subject,proto3" json:"subject,omitempty"`
+	// "event" or "deadline".
+	Kind string `protobuf:"bytes,26,opt,name=kind,proto3" json:"kind,omitempty"`
+	// Up to 1. Zero states none.
+	Confidence    float64  `protobuf:"fixed64,27,opt,name=confidence,proto3" json:"confidence,omitempty"`
+	Reference     string   `protobuf:"bytes,28,opt,name=reference,proto3" json:"reference,omitempty"`
+	People        []string `protobuf:"bytes,29,rep,name=people,proto3" json:"people,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -863,6 +895,389 @@ func (x *Event) GetSubject() string {
 	return ""
 }
 
+func (x *Event) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Event) GetConfidence() float64 {
+	if x != nil {
+		return x.Confidence
+	}
+	return 0
+}
+
+func (x *Event) GetReference() string {
+	if x != nil {
+		return x.Reference
+	}
+	return ""
+}
+
+func (x *Event) GetPeople() []string {
+	if x != nil {
+		return x.People
+	}
+	return nil
+}
+
+// What a mail says of an event that was announced before.
+type Change struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "move", "cancel", "skip", "end", "reinstate" or "remind".
+	Intent string    `protobuf:"bytes,1,opt,name=intent,proto3" json:"intent,omitempty"`
+	Target *Target   `protobuf:"bytes,2,opt,name=target,proto3" json:"target,omitempty"`
+	New    *Revision `protobuf:"bytes,3,opt,name=new,proto3" json:"new,omitempty"`
+	// Added when no event fits the target.
+	Otherwise     *Event                 `protobuf:"bytes,4,opt,name=otherwise,proto3" json:"otherwise,omitempty"`
+	Stamp         *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=stamp,proto3" json:"stamp,omitempty"`
+	Origin        string                 `protobuf:"bytes,6,opt,name=origin,proto3" json:"origin,omitempty"`
+	Evidence      string                 `protobuf:"bytes,7,opt,name=evidence,proto3" json:"evidence,omitempty"`
+	Confidence    float64                `protobuf:"fixed64,8,opt,name=confidence,proto3" json:"confidence,omitempty"`
+	Review        string                 `protobuf:"bytes,9,opt,name=review,proto3" json:"review,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Change) Reset() {
+	*x = Change{}
+	mi := &file_tool_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Change) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Change) ProtoMessage() {}
+
+func (x *Change) ProtoReflect() protoreflect.Message {
+	mi := &file_tool_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Change.ProtoReflect.Descriptor instead.
+func (*Change) Descriptor() ([]byte, []int) {
+	return file_tool_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Change) GetIntent() string {
+	if x != nil {
+		return x.Intent
+	}
+	return ""
+}
+
+func (x *Change) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *Change) GetNew() *Revision {
+	if x != nil {
+		return x.New
+	}
+	return nil
+}
+
+func (x *Change) GetOtherwise() *Event {
+	if x != nil {
+		return x.Otherwise
+	}
+	return nil
+}
+
+func (x *Change) GetStamp() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Stamp
+	}
+	return nil
+}
+
+func (x *Change) GetOrigin() string {
+	if x != nil {
+		return x.Origin
+	}
+	return ""
+}
+
+func (x *Change) GetEvidence() string {
+	if x != nil {
+		return x.Evidence
+	}
+	return ""
+}
+
+func (x *Change) GetConfidence() float64 {
+	if x != nil {
+		return x.Confidence
+	}
+	return 0
+}
+
+func (x *Change) GetReview() string {
+	if x != nil {
+		return x.Review
+	}
+	return ""
+}
+
+type Target struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Start         *Time                  `protobuf:"bytes,1,opt,name=start,proto3" json:"start,omitempty"`
+	Through       *Time                  `protobuf:"bytes,2,opt,name=through,proto3" json:"through,omitempty"`
+	Clock         *Clock                 `protobuf:"bytes,3,opt,name=clock,proto3" json:"clock,omitempty"`
+	Words         string                 `protobuf:"bytes,4,opt,name=words,proto3" json:"words,omitempty"`
+	Place         string                 `protobuf:"bytes,5,opt,name=place,proto3" json:"place,omitempty"`
+	People        []string               `protobuf:"bytes,6,rep,name=people,proto3" json:"people,omitempty"`
+	Reference     string                 `protobuf:"bytes,7,opt,name=reference,proto3" json:"reference,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Target) Reset() {
+	*x = Target{}
+	mi := &file_tool_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Target) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Target) ProtoMessage() {}
+
+func (x *Target) ProtoReflect() protoreflect.Message {
+	mi := &file_tool_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Target.ProtoReflect.Descriptor instead.
+func (*Target) Descriptor() ([]byte, []int) {
+	return file_tool_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Target) GetStart() *Time {
+	if x != nil {
+		return x.Start
+	}
+	return nil
+}
+
+func (x *Target) GetThrough() *Time {
+	if x != nil {
+		return x.Through
+	}
+	return nil
+}
+
+func (x *Target) GetClock() *Clock {
+	if x != nil {
+		return x.Clock
+	}
+	return nil
+}
+
+func (x *Target) GetWords() string {
+	if x != nil {
+		return x.Words
+	}
+	return ""
+}
+
+func (x *Target) GetPlace() string {
+	if x != nil {
+		return x.Place
+	}
+	return ""
+}
+
+func (x *Target) GetPeople() []string {
+	if x != nil {
+		return x.People
+	}
+	return nil
+}
+
+func (x *Target) GetReference() string {
+	if x != nil {
+		return x.Reference
+	}
+	return ""
+}
+
+type Revision struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Start         *Time                  `protobuf:"bytes,1,opt,name=start,proto3" json:"start,omitempty"`
+	End           *Time                  `protobuf:"bytes,2,opt,name=end,proto3" json:"end,omitempty"`
+	Clock         *Clock                 `protobuf:"bytes,3,opt,name=clock,proto3" json:"clock,omitempty"`
+	ShiftDays     int32                  `protobuf:"varint,4,opt,name=shift_days,json=shiftDays,proto3" json:"shift_days,omitempty"`
+	Shift         *durationpb.Duration   `protobuf:"bytes,5,opt,name=shift,proto3" json:"shift,omitempty"`
+	Onward        bool                   `protobuf:"varint,6,opt,name=onward,proto3" json:"onward,omitempty"`
+	Location      string                 `protobuf:"bytes,7,opt,name=location,proto3" json:"location,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Revision) Reset() {
+	*x = Revision{}
+	mi := &file_tool_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Revision) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Revision) ProtoMessage() {}
+
+func (x *Revision) ProtoReflect() protoreflect.Message {
+	mi := &file_tool_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Revision.ProtoReflect.Descriptor instead.
+func (*Revision) Descriptor() ([]byte, []int) {
+	return file_tool_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Revision) GetStart() *Time {
+	if x != nil {
+		return x.Start
+	}
+	return nil
+}
+
+func (x *Revision) GetEnd() *Time {
+	if x != nil {
+		return x.End
+	}
+	return nil
+}
+
+func (x *Revision) GetClock() *Clock {
+	if x != nil {
+		return x.Clock
+	}
+	return nil
+}
+
+func (x *Revision) GetShiftDays() int32 {
+	if x != nil {
+		return x.ShiftDays
+	}
+	return 0
+}
+
+func (x *Revision) GetShift() *durationpb.Duration {
+	if x != nil {
+		return x.Shift
+	}
+	return nil
+}
+
+func (x *Revision) GetOnward() bool {
+	if x != nil {
+		return x.Onward
+	}
+	return false
+}
+
+func (x *Revision) GetLocation() string {
+	if x != nil {
+		return x.Location
+	}
+	return ""
+}
+
+type Clock struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Hour          int32                  `protobuf:"varint,1,opt,name=hour,proto3" json:"hour,omitempty"`
+	Minute        int32                  `protobuf:"varint,2,opt,name=minute,proto3" json:"minute,omitempty"`
+	Zone          string                 `protobuf:"bytes,3,opt,name=zone,proto3" json:"zone,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Clock) Reset() {
+	*x = Clock{}
+	mi := &file_tool_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Clock) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Clock) ProtoMessage() {}
+
+func (x *Clock) ProtoReflect() protoreflect.Message {
+	mi := &file_tool_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Clock.ProtoReflect.Descriptor instead.
+func (*Clock) Descriptor() ([]byte, []int) {
+	return file_tool_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Clock) GetHour() int32 {
+	if x != nil {
+		return x.Hour
+	}
+	return 0
+}
+
+func (x *Clock) GetMinute() int32 {
+	if x != nil {
+		return x.Minute
+	}
+	return 0
+}
+
+func (x *Clock) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
 type Time struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The clock reading, counted as if the clock stood in UTC.
@@ -877,7 +1292,7 @@ type Time struct {
 
 func (x *Time) Reset() {
 	*x = Time{}
-	mi := &file_tool_proto_msgTypes[9]
+	mi := &file_tool_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -889,7 +1304,7 @@ func (x *Time) String() string {
 func (*Time) ProtoMessage() {}
 
 func (x *Time) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[9]
+	mi := &file_tool_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -902,7 +1317,7 @@ func (x *Time) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Time.ProtoReflect.Descriptor instead.
 func (*Time) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{9}
+	return file_tool_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Time) GetWall() *timestamppb.Timestamp {
@@ -943,7 +1358,7 @@ type ZoneRule struct {
 
 func (x *ZoneRule) Reset() {
 	*x = ZoneRule{}
-	mi := &file_tool_proto_msgTypes[10]
+	mi := &file_tool_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -955,7 +1370,7 @@ func (x *ZoneRule) String() string {
 func (*ZoneRule) ProtoMessage() {}
 
 func (x *ZoneRule) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[10]
+	mi := &file_tool_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -968,7 +1383,7 @@ func (x *ZoneRule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ZoneRule.ProtoReflect.Descriptor instead.
 func (*ZoneRule) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{10}
+	return file_tool_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ZoneRule) GetStart() *timestamppb.Timestamp {
@@ -1038,7 +1453,7 @@ type Series struct {
 
 func (x *Series) Reset() {
 	*x = Series{}
-	mi := &file_tool_proto_msgTypes[11]
+	mi := &file_tool_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1050,7 +1465,7 @@ func (x *Series) String() string {
 func (*Series) ProtoMessage() {}
 
 func (x *Series) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[11]
+	mi := &file_tool_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1063,7 +1478,7 @@ func (x *Series) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Series.ProtoReflect.Descriptor instead.
 func (*Series) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{11}
+	return file_tool_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Series) GetUid() string {
@@ -1100,7 +1515,7 @@ type Written struct {
 
 func (x *Written) Reset() {
 	*x = Written{}
-	mi := &file_tool_proto_msgTypes[12]
+	mi := &file_tool_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1112,7 +1527,7 @@ func (x *Written) String() string {
 func (*Written) ProtoMessage() {}
 
 func (x *Written) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[12]
+	mi := &file_tool_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1125,7 +1540,7 @@ func (x *Written) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Written.ProtoReflect.Descriptor instead.
 func (*Written) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{12}
+	return file_tool_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Written) GetUid() string {
@@ -1166,7 +1581,7 @@ type Callable struct {
 
 func (x *Callable) Reset() {
 	*x = Callable{}
-	mi := &file_tool_proto_msgTypes[13]
+	mi := &file_tool_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1178,7 +1593,7 @@ func (x *Callable) String() string {
 func (*Callable) ProtoMessage() {}
 
 func (x *Callable) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[13]
+	mi := &file_tool_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1191,7 +1606,7 @@ func (x *Callable) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Callable.ProtoReflect.Descriptor instead.
 func (*Callable) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{13}
+	return file_tool_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Callable) GetTool() string {
@@ -1218,7 +1633,7 @@ type Proposal struct {
 
 func (x *Proposal) Reset() {
 	*x = Proposal{}
-	mi := &file_tool_proto_msgTypes[14]
+	mi := &file_tool_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1230,7 +1645,7 @@ func (x *Proposal) String() string {
 func (*Proposal) ProtoMessage() {}
 
 func (x *Proposal) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[14]
+	mi := &file_tool_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1243,7 +1658,7 @@ func (x *Proposal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Proposal.ProtoReflect.Descriptor instead.
 func (*Proposal) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{14}
+	return file_tool_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Proposal) GetTool() string {
@@ -1271,7 +1686,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_tool_proto_msgTypes[15]
+	mi := &file_tool_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1283,7 +1698,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[15]
+	mi := &file_tool_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1296,7 +1711,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{15}
+	return file_tool_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Answer) GetProposal() *Proposal {
@@ -1325,7 +1740,7 @@ var File_tool_proto protoreflect.FileDescriptor
 const file_tool_proto_rawDesc = "" +
 	"\n" +
 	"\n" +
-	"tool.proto\x12\x11emaildrop.tool.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x11\n" +
+	"tool.proto\x12\x11emaildrop.tool.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x11\n" +
 	"\x0fDescribeRequest\"\r\n" +
 	"\vWarmRequest\"\v\n" +
 	"\tWarmReply\"|\n" +
@@ -1355,7 +1770,7 @@ const file_tool_proto_rawDesc = "" +
 	"\x06events\x18\v \x03(\v2\x18.emaildrop.tool.v1.EventR\x06events\x121\n" +
 	"\x06series\x18\f \x03(\v2\x19.emaildrop.tool.v1.SeriesR\x06series\x127\n" +
 	"\bcallable\x18\r \x03(\v2\x1b.emaildrop.tool.v1.CallableR\bcallable\x123\n" +
-	"\aanswers\x18\x0e \x03(\v2\x19.emaildrop.tool.v1.AnswerR\aanswers\"\x81\x03\n" +
+	"\aanswers\x18\x0e \x03(\v2\x19.emaildrop.tool.v1.AnswerR\aanswers\"\xb6\x03\n" +
 	"\x06Result\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\fR\x04text\x12\x16\n" +
 	"\x06stderr\x18\x02 \x01(\fR\x06stderr\x12\x1b\n" +
@@ -1368,7 +1783,8 @@ const file_tool_proto_rawDesc = "" +
 	"\x05notes\x18\t \x03(\tR\x05notes\x124\n" +
 	"\awritten\x18\n" +
 	" \x03(\v2\x1a.emaildrop.tool.v1.WrittenR\awritten\x129\n" +
-	"\tproposals\x18\v \x03(\v2\x1b.emaildrop.tool.v1.ProposalR\tproposals\"\xd5\x01\n" +
+	"\tproposals\x18\v \x03(\v2\x1b.emaildrop.tool.v1.ProposalR\tproposals\x123\n" +
+	"\achanges\x18\f \x03(\v2\x19.emaildrop.tool.v1.ChangeR\achanges\"\x95\x02\n" +
 	"\x04Mail\x12\x1d\n" +
 	"\n" +
 	"message_id\x18\x01 \x01(\tR\tmessageId\x12\x12\n" +
@@ -1378,7 +1794,11 @@ const file_tool_proto_rawDesc = "" +
 	"\x04sent\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x04sent\x12\x12\n" +
 	"\x04text\x18\x06 \x01(\tR\x04text\x12\x1f\n" +
 	"\vsent_offset\x18\a \x01(\x05R\n" +
-	"sentOffset\"\xbc\x06\n" +
+	"sentOffset\x12\x1e\n" +
+	"\vin_reply_to\x18\b \x01(\tR\tinReplyTo\x12\x1e\n" +
+	"\n" +
+	"references\x18\t \x01(\tR\n" +
+	"references\"\xa6\a\n" +
 	"\x05Event\x12\x10\n" +
 	"\x03uid\x18\x01 \x01(\tR\x03uid\x12\x1a\n" +
 	"\bsequence\x18\x02 \x01(\x05R\bsequence\x120\n" +
@@ -1406,7 +1826,46 @@ const file_tool_proto_rawDesc = "" +
 	"\x06review\x18\x16 \x01(\tR\x06review\x12\x14\n" +
 	"\x05notes\x18\x17 \x03(\tR\x05notes\x12\x16\n" +
 	"\x06sender\x18\x18 \x01(\tR\x06sender\x12\x18\n" +
-	"\asubject\x18\x19 \x01(\tR\asubject\"}\n" +
+	"\asubject\x18\x19 \x01(\tR\asubject\x12\x12\n" +
+	"\x04kind\x18\x1a \x01(\tR\x04kind\x12\x1e\n" +
+	"\n" +
+	"confidence\x18\x1b \x01(\x01R\n" +
+	"confidence\x12\x1c\n" +
+	"\treference\x18\x1c \x01(\tR\treference\x12\x16\n" +
+	"\x06people\x18\x1d \x03(\tR\x06people\"\xd8\x02\n" +
+	"\x06Change\x12\x16\n" +
+	"\x06intent\x18\x01 \x01(\tR\x06intent\x121\n" +
+	"\x06target\x18\x02 \x01(\v2\x19.emaildrop.tool.v1.TargetR\x06target\x12-\n" +
+	"\x03new\x18\x03 \x01(\v2\x1b.emaildrop.tool.v1.RevisionR\x03new\x126\n" +
+	"\totherwise\x18\x04 \x01(\v2\x18.emaildrop.tool.v1.EventR\totherwise\x120\n" +
+	"\x05stamp\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x05stamp\x12\x16\n" +
+	"\x06origin\x18\x06 \x01(\tR\x06origin\x12\x1a\n" +
+	"\bevidence\x18\a \x01(\tR\bevidence\x12\x1e\n" +
+	"\n" +
+	"confidence\x18\b \x01(\x01R\n" +
+	"confidence\x12\x16\n" +
+	"\x06review\x18\t \x01(\tR\x06review\"\xfc\x01\n" +
+	"\x06Target\x12-\n" +
+	"\x05start\x18\x01 \x01(\v2\x17.emaildrop.tool.v1.TimeR\x05start\x121\n" +
+	"\athrough\x18\x02 \x01(\v2\x17.emaildrop.tool.v1.TimeR\athrough\x12.\n" +
+	"\x05clock\x18\x03 \x01(\v2\x18.emaildrop.tool.v1.ClockR\x05clock\x12\x14\n" +
+	"\x05words\x18\x04 \x01(\tR\x05words\x12\x14\n" +
+	"\x05place\x18\x05 \x01(\tR\x05place\x12\x16\n" +
+	"\x06people\x18\x06 \x03(\tR\x06people\x12\x1c\n" +
+	"\treference\x18\a \x01(\tR\treference\"\x98\x02\n" +
+	"\bRevision\x12-\n" +
+	"\x05start\x18\x01 \x01(\v2\x17.emaildrop.tool.v1.TimeR\x05start\x12)\n" +
+	"\x03end\x18\x02 \x01(\v2\x17.emaildrop.tool.v1.TimeR\x03end\x12.\n" +
+	"\x05clock\x18\x03 \x01(\v2\x18.emaildrop.tool.v1.ClockR\x05clock\x12\x1d\n" +
+	"\n" +
+	"shift_days\x18\x04 \x01(\x05R\tshiftDays\x12/\n" +
+	"\x05shift\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\x05shift\x12\x16\n" +
+	"\x06onward\x18\x06 \x01(\bR\x06onward\x12\x1a\n" +
+	"\blocation\x18\a \x01(\tR\blocation\"G\n" +
+	"\x05Clock\x12\x12\n" +
+	"\x04hour\x18\x01 \x01(\x05R\x04hour\x12\x16\n" +
+	"\x06minute\x18\x02 \x01(\x05R\x06minute\x12\x12\n" +
+	"\x04zone\x18\x03 \x01(\tR\x04zone\"}\n" +
 	"\x04Time\x12.\n" +
 	"\x04wall\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x04wall\x12\x12\n" +
 	"\x04zone\x18\x02 \x01(\tR\x04zone\x121\n" +
@@ -1457,7 +1916,7 @@ func file_tool_proto_rawDescGZIP() []byte {
 	return file_tool_proto_rawDescData
 }
 
-var file_tool_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_tool_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_tool_proto_goTypes = []any{
 	(*DescribeRequest)(nil),       // 0: emaildrop.tool.v1.DescribeRequest
 	(*WarmRequest)(nil),           // 1: emaildrop.tool.v1.WarmRequest
@@ -1468,51 +1927,68 @@ var file_tool_proto_goTypes = []any{
 	(*Result)(nil),                // 6: emaildrop.tool.v1.Result
 	(*Mail)(nil),                  // 7: emaildrop.tool.v1.Mail
 	(*Event)(nil),                 // 8: emaildrop.tool.v1.Event
-	(*Time)(nil),                  // 9: emaildrop.tool.v1.Time
-	(*ZoneRule)(nil),              // 10: emaildrop.tool.v1.ZoneRule
-	(*Series)(nil),                // 11: emaildrop.tool.v1.Series
-	(*Written)(nil),               // 12: emaildrop.tool.v1.Written
-	(*Callable)(nil),              // 13: emaildrop.tool.v1.Callable
-	(*Proposal)(nil),              // 14: emaildrop.tool.v1.Proposal
-	(*Answer)(nil),                // 15: emaildrop.tool.v1.Answer
-	(*timestamppb.Timestamp)(nil), // 16: google.protobuf.Timestamp
+	(*Change)(nil),                // 9: emaildrop.tool.v1.Change
+	(*Target)(nil),                // 10: emaildrop.tool.v1.Target
+	(*Revision)(nil),              // 11: emaildrop.tool.v1.Revision
+	(*Clock)(nil),                 // 12: emaildrop.tool.v1.Clock
+	(*Time)(nil),                  // 13: emaildrop.tool.v1.Time
+	(*ZoneRule)(nil),              // 14: emaildrop.tool.v1.ZoneRule
+	(*Series)(nil),                // 15: emaildrop.tool.v1.Series
+	(*Written)(nil),               // 16: emaildrop.tool.v1.Written
+	(*Callable)(nil),              // 17: emaildrop.tool.v1.Callable
+	(*Proposal)(nil),              // 18: emaildrop.tool.v1.Proposal
+	(*Answer)(nil),                // 19: emaildrop.tool.v1.Answer
+	(*timestamppb.Timestamp)(nil), // 20: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 21: google.protobuf.Duration
 }
 var file_tool_proto_depIdxs = []int32{
 	4,  // 0: emaildrop.tool.v1.Manifest.settings:type_name -> emaildrop.tool.v1.Setting
-	16, // 1: emaildrop.tool.v1.Call.now:type_name -> google.protobuf.Timestamp
+	20, // 1: emaildrop.tool.v1.Call.now:type_name -> google.protobuf.Timestamp
 	7,  // 2: emaildrop.tool.v1.Call.mail:type_name -> emaildrop.tool.v1.Mail
 	8,  // 3: emaildrop.tool.v1.Call.events:type_name -> emaildrop.tool.v1.Event
-	11, // 4: emaildrop.tool.v1.Call.series:type_name -> emaildrop.tool.v1.Series
-	13, // 5: emaildrop.tool.v1.Call.callable:type_name -> emaildrop.tool.v1.Callable
-	15, // 6: emaildrop.tool.v1.Call.answers:type_name -> emaildrop.tool.v1.Answer
+	15, // 4: emaildrop.tool.v1.Call.series:type_name -> emaildrop.tool.v1.Series
+	17, // 5: emaildrop.tool.v1.Call.callable:type_name -> emaildrop.tool.v1.Callable
+	19, // 6: emaildrop.tool.v1.Call.answers:type_name -> emaildrop.tool.v1.Answer
 	7,  // 7: emaildrop.tool.v1.Result.mail:type_name -> emaildrop.tool.v1.Mail
 	8,  // 8: emaildrop.tool.v1.Result.events:type_name -> emaildrop.tool.v1.Event
-	12, // 9: emaildrop.tool.v1.Result.written:type_name -> emaildrop.tool.v1.Written
-	14, // 10: emaildrop.tool.v1.Result.proposals:type_name -> emaildrop.tool.v1.Proposal
-	16, // 11: emaildrop.tool.v1.Mail.sent:type_name -> google.protobuf.Timestamp
-	16, // 12: emaildrop.tool.v1.Event.stamp:type_name -> google.protobuf.Timestamp
-	9,  // 13: emaildrop.tool.v1.Event.recurrence_id:type_name -> emaildrop.tool.v1.Time
-	9,  // 14: emaildrop.tool.v1.Event.start:type_name -> emaildrop.tool.v1.Time
-	9,  // 15: emaildrop.tool.v1.Event.end:type_name -> emaildrop.tool.v1.Time
-	9,  // 16: emaildrop.tool.v1.Event.rdates:type_name -> emaildrop.tool.v1.Time
-	9,  // 17: emaildrop.tool.v1.Event.exdates:type_name -> emaildrop.tool.v1.Time
-	9,  // 18: emaildrop.tool.v1.Event.moved_from:type_name -> emaildrop.tool.v1.Time
-	16, // 19: emaildrop.tool.v1.Time.wall:type_name -> google.protobuf.Timestamp
-	10, // 20: emaildrop.tool.v1.Time.rules:type_name -> emaildrop.tool.v1.ZoneRule
-	16, // 21: emaildrop.tool.v1.ZoneRule.start:type_name -> google.protobuf.Timestamp
-	8,  // 22: emaildrop.tool.v1.Series.events:type_name -> emaildrop.tool.v1.Event
-	14, // 23: emaildrop.tool.v1.Answer.proposal:type_name -> emaildrop.tool.v1.Proposal
-	5,  // 24: emaildrop.tool.v1.Tool.Run:input_type -> emaildrop.tool.v1.Call
-	0,  // 25: emaildrop.tool.v1.Tool.Describe:input_type -> emaildrop.tool.v1.DescribeRequest
-	1,  // 26: emaildrop.tool.v1.Tool.Warm:input_type -> emaildrop.tool.v1.WarmRequest
-	6,  // 27: emaildrop.tool.v1.Tool.Run:output_type -> emaildrop.tool.v1.Result
-	3,  // 28: emaildrop.tool.v1.Tool.Describe:output_type -> emaildrop.tool.v1.Manifest
-	2,  // 29: emaildrop.tool.v1.Tool.Warm:output_type -> emaildrop.tool.v1.WarmReply
-	27, // [27:30] is the sub-list for method output_type
-	24, // [24:27] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	16, // 9: emaildrop.tool.v1.Result.written:type_name -> emaildrop.tool.v1.Written
+	18, // 10: emaildrop.tool.v1.Result.proposals:type_name -> emaildrop.tool.v1.Proposal
+	9,  // 11: emaildrop.tool.v1.Result.changes:type_name -> emaildrop.tool.v1.Change
+	20, // 12: emaildrop.tool.v1.Mail.sent:type_name -> google.protobuf.Timestamp
+	20, // 13: emaildrop.tool.v1.Event.stamp:type_name -> google.protobuf.Timestamp
+	13, // 14: emaildrop.tool.v1.Event.recurrence_id:type_name -> emaildrop.tool.v1.Time
+	13, // 15: emaildrop.tool.v1.Event.start:type_name -> emaildrop.tool.v1.Time
+	13, // 16: emaildrop.tool.v1.Event.end:type_name -> emaildrop.tool.v1.Time
+	13, // 17: emaildrop.tool.v1.Event.rdates:type_name -> emaildrop.tool.v1.Time
+	13, // 18: emaildrop.tool.v1.Event.exdates:type_name -> emaildrop.tool.v1.Time
+	13, // 19: emaildrop.tool.v1.Event.moved_from:type_name -> emaildrop.tool.v1.Time
+	10, // 20: emaildrop.tool.v1.Change.target:type_name -> emaildrop.tool.v1.Target
+	11, // 21: emaildrop.tool.v1.Change.new:type_name -> emaildrop.tool.v1.Revision
+	8,  // 22: emaildrop.tool.v1.Change.otherwise:type_name -> emaildrop.tool.v1.Event
+	20, // 23: emaildrop.tool.v1.Change.stamp:type_name -> google.protobuf.Timestamp
+	13, // 24: emaildrop.tool.v1.Target.start:type_name -> emaildrop.tool.v1.Time
+	13, // 25: emaildrop.tool.v1.Target.through:type_name -> emaildrop.tool.v1.Time
+	12, // 26: emaildrop.tool.v1.Target.clock:type_name -> emaildrop.tool.v1.Clock
+	13, // 27: emaildrop.tool.v1.Revision.start:type_name -> emaildrop.tool.v1.Time
+	13, // 28: emaildrop.tool.v1.Revision.end:type_name -> emaildrop.tool.v1.Time
+	12, // 29: emaildrop.tool.v1.Revision.clock:type_name -> emaildrop.tool.v1.Clock
+	21, // 30: emaildrop.tool.v1.Revision.shift:type_name -> google.protobuf.Duration
+	20, // 31: emaildrop.tool.v1.Time.wall:type_name -> google.protobuf.Timestamp
+	14, // 32: emaildrop.tool.v1.Time.rules:type_name -> emaildrop.tool.v1.ZoneRule
+	20, // 33: emaildrop.tool.v1.ZoneRule.start:type_name -> google.protobuf.Timestamp
+	8,  // 34: emaildrop.tool.v1.Series.events:type_name -> emaildrop.tool.v1.Event
+	18, // 35: emaildrop.tool.v1.Answer.proposal:type_name -> emaildrop.tool.v1.Proposal
+	5,  // 36: emaildrop.tool.v1.Tool.Run:input_type -> emaildrop.tool.v1.Call
+	0,  // 37: emaildrop.tool.v1.Tool.Describe:input_type -> emaildrop.tool.v1.DescribeRequest
+	1,  // 38: emaildrop.tool.v1.Tool.Warm:input_type -> emaildrop.tool.v1.WarmRequest
+	6,  // 39: emaildrop.tool.v1.Tool.Run:output_type -> emaildrop.tool.v1.Result
+	3,  // 40: emaildrop.tool.v1.Tool.Describe:output_type -> emaildrop.tool.v1.Manifest
+	2,  // 41: emaildrop.tool.v1.Tool.Warm:output_type -> emaildrop.tool.v1.WarmReply
+	39, // [39:42] is the sub-list for method output_type
+	36, // [36:39] is the sub-list for method input_type
+	36, // [36:36] is the sub-list for extension type_name
+	36, // [36:36] is the sub-list for extension extendee
+	0,  // [0:36] is the sub-list for field type_name
 }
 
 func init() { file_tool_proto_init() }
@@ -1526,7 +2002,7 @@ func file_tool_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tool_proto_rawDesc), len(file_tool_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   16,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -23,6 +23,7 @@ type Reader struct {
 type Reading struct {
 	Mail     sdk.Mail
 	Events   []sdk.Event
+	Changes  []sdk.Change
 	Warnings []string
 }
 
@@ -53,6 +54,7 @@ func (r *Reading) add(result *sdk.Result) {
 		r.Mail = result.Mail
 	}
 	r.Events = append(r.Events, result.Events...)
+	r.Changes = append(r.Changes, result.Changes...)
 	r.Warnings = append(r.Warnings, result.Warnings...)
 }
 

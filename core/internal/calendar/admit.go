@@ -22,6 +22,9 @@ const (
 	// maxRulesInAll keeps an event well within what the sdk will decode again.
 	maxRulesInAll = 8000
 	maxOffset     = 24 * 60 * 60
+	maxPeople     = 20
+	maxName       = 200
+	maxShiftDays  = 3660
 )
 
 // Admit checks an event that came out of a chamber or a form, and returns it
@@ -35,13 +38,21 @@ func Admit(e sdk.Event) (sdk.Event, error) {
 	if link, err := url.Parse(e.URL); err != nil || len(e.URL) > maxURL || link.Scheme != "http" && link.Scheme != "https" {
 		e.URL = ""
 	}
+	e.Reference, e.People = plain.Clip(e.Reference, maxName), clipPeople(e.People)
+	if e.Kind = cmp.Or(e.Kind, sdk.KindEvent); e.Kind == sdk.KindDeadline && !e.AllDay && !e.Start.IsZero() {
+		e.Start, e.End, e.AllDay = sdk.Time{Wall: Day(e.Start)}, sdk.Time{}, true
+	}
 
 	switch {
+	case e.Kind != sdk.KindEvent && e.Kind != sdk.KindDeadline:
+		return e, errors.New("its kind is unknown")
+	case !isShare(e.Confidence):
+		return e, errConfidence
 	case e.UID == "" || len(e.UID) > maxUID:
 		return e, fmt.Errorf("its UID must have 1 to %d bytes", maxUID)
 	case !slices.Contains([]sdk.Status{sdk.Confirmed, sdk.Tentative, sdk.Cancelled}, e.Status):
 		return e, errors.New("its status is unknown")
-	case !slices.Contains([]sdk.Origin{sdk.FromInvitation, sdk.FromBooking, sdk.FromProse, sdk.FromModel}, e.Origin):
+	case !isOrigin(e.Origin):
 		return e, errors.New("its origin is unknown")
 	case len(e.RDates) > maxDates || len(e.ExDates) > maxDates:
 		return e, fmt.Errorf("it lists more than %d dates", maxDates)
@@ -65,6 +76,67 @@ func Admit(e sdk.Event) (sdk.Event, error) {
 		return e, errors.New("it ends before it starts")
 	}
 	return e, nil
+}
+
+// AdmitChange is [Admit] for a change.
+func AdmitChange(c sdk.Change) (_ sdk.Change, err error) {
+	t, n := &c.Target, &c.New
+	c.Origin, c.Evidence, c.Review = cmp.Or(c.Origin, sdk.FromProse), plain.Clip(c.Evidence, 4000), plain.Clip(c.Review, 1000)
+	t.Words, t.Place, n.Location = plain.Clip(t.Words, 1000), plain.Clip(t.Place, 2000), plain.Clip(n.Location, 2000)
+	t.Reference, t.People = plain.Clip(t.Reference, maxName), clipPeople(t.People)
+
+	shifts := n.ShiftDays != 0 || n.Shift != 0
+	switch {
+	case !slices.Contains([]sdk.Intent{sdk.Move, sdk.Cancel, sdk.Skip, sdk.EndSeries, sdk.Reinstate, sdk.Remind}, c.Intent):
+		return c, errors.New("its intent is unknown")
+	case !isOrigin(c.Origin):
+		return c, errors.New("its origin is unknown")
+	case !isShare(c.Confidence):
+		return c, errConfidence
+	case !n.Start.IsZero() && !n.Clock.IsZero(), shifts && (!n.Start.IsZero() || !n.Clock.IsZero()):
+		return c, errors.New("it gives more than one of a new start, a new time of day and a shift")
+	case max(n.ShiftDays, -n.ShiftDays) > maxShiftDays || n.Shift.Abs() > maxShiftDays*day:
+		return c, fmt.Errorf("it shifts an event by more than %d days", maxShiftDays)
+	case !n.End.IsZero() && (n.Start.IsZero() || IsDate(n.Start) != IsDate(n.End) || n.End.Instant().Before(n.Start.Instant())):
+		return c, errors.New("its new end does not follow a new start")
+	case !t.Through.IsZero() && (t.Start.IsZero() || Day(t.Through).Before(Day(t.Start))):
+		return c, errors.New("its last day does not follow a first day")
+	}
+	if err := cmp.Or(checkTime(t.Start), checkTime(t.Through), checkTime(n.Start), checkTime(n.End), checkClock(t.Clock), checkClock(n.Clock)); err != nil {
+		return c, err
+	}
+	if c.Otherwise.Start.IsZero() {
+		c.Otherwise = sdk.Event{}
+	} else if c.Otherwise, err = Admit(c.Otherwise); err != nil {
+		return c, fmt.Errorf("the event to add in its place: %w", err)
+	}
+	return c, nil
+}
+
+var errConfidence = errors.New("its confidence is not between 0 and 1")
+
+// isShare is false for NaN too.
+func isShare(x float64) bool { return x >= 0 && x <= 1 }
+
+func isOrigin(origin sdk.Origin) bool {
+	return slices.Contains([]sdk.Origin{sdk.FromInvitation, sdk.FromBooking, sdk.FromProse, sdk.FromModel}, origin)
+}
+
+func clipPeople(people []string) (clipped []string) {
+	for _, name := range people[:min(len(people), maxPeople)] {
+		clipped = append(clipped, plain.Clip(name, maxName))
+	}
+	return clipped
+}
+
+func checkClock(c sdk.Clock) error {
+	switch {
+	case c.IsZero():
+		return nil
+	case c.Hour < 0 || c.Hour > 23 || c.Minute < 0 || c.Minute > 59 || len(c.Zone) > 256:
+		return errors.New("its time of day is malformed")
+	}
+	return sdk.Zone{Name: c.Zone}.Check()
 }
 
 // IsDate reports whether t is a plain date.

@@ -124,6 +124,9 @@ func Structured(e sdk.Event) bool {
 	return e.Origin == sdk.FromInvitation || e.Origin == sdk.FromBooking
 }
 
+// kindOf also serves for an event that was stored before there were kinds.
+func kindOf(e sdk.Event) sdk.Kind { return cmp.Or(e.Kind, sdk.KindEvent) }
+
 // Same reports whether two events would look alike on a calendar.
 func Same(a, b sdk.Event) bool { return bytes.Equal(substance(a), substance(b)) }
 
@@ -136,6 +139,7 @@ func substance(e sdk.Event) []byte {
 		shown.Title, shown.Location, shown.Description, shown.URL = e.Title, e.Location, e.Description, e.URL
 		shown.Start, shown.End, shown.AllDay = e.Start, e.End, e.AllDay
 		shown.RRule, shown.RDates, shown.ExDates = e.RRule, e.RDates, e.ExDates
+		shown.Kind = kindOf(e)
 	}
 	data, _ := shown.MarshalBinary() // fails only on invalid UTF-8, which the sdk mends
 	return data

@@ -42,6 +42,9 @@ func Refers(e sdk.Event) bool { return e.Status == sdk.Cancelled || !e.MovedFrom
 // Compare judges whether mention, which has no UID to go by, is about known.
 // zone is the user's, in which prose counts its days.
 func Compare(mention, known sdk.Event, sameSender bool, zone *time.Location) (best Likeness) {
+	if kindOf(mention) != kindOf(known) {
+		return best
+	}
 	var title TitleLikeness
 	switch ours, theirs := titleWords(mention.Title), titleWords(known.Title); {
 	case len(ours) > 0 && slices.Equal(ours, theirs):

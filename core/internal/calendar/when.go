@@ -1,14 +1,19 @@
 package calendar
 
 import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
+const date, clock = "Mon 2 Jan 2006", "15:04"
+
 // When words an event's time for a person in zone.
 func When(e sdk.Event, zone *time.Location) string {
-	const date, clock = "Mon 2 Jan 2006", "15:04"
 	if e.Start.IsZero() {
 		return "no date"
 	}
@@ -29,45 +34,35 @@ func When(e sdk.Event, zone *time.Location) string {
 	return text + " to " + end.Format(date+", "+clock)
 }
 
-// A Listing is an event in the JSON that commands print.
-type Listing struct {
-	UID          string `json:"uid"`
-	Title        string `json:"title"`
-	Location     string `json:"location"`
-	Start        string `json:"start"`
-	End          string `json:"end"`
-	Zone         string `json:"zone"`
-	RRule        string `json:"rrule"`
-	Status       string `json:"status"`
-	Review       bool   `json:"review"`
-	ReviewReason string `json:"review_reason"`
-	Evidence     string `json:"evidence"`
-
-	AllDay       bool     `json:"all_day"`
-	Outdoor      bool     `json:"outdoor"`
-	URL          string   `json:"url,omitempty"`
-	RecurrenceID string   `json:"recurrence_id,omitempty"`
-	Notes        []string `json:"notes,omitempty"`
+// Moment words a time, or a plain date, for a person in zone.
+func Moment(t sdk.Time, zone *time.Location) string {
+	if IsDate(t) {
+		return t.Wall.Format(date)
+	}
+	return t.Instant().In(zone).Format(date + ", " + clock)
 }
 
-// List returns e as a Listing.
-func List(e sdk.Event) Listing {
-	if e.AllDay && e.End.IsZero() && !e.Start.IsZero() {
-		e.End.Wall = e.Start.Wall.Add(day)
+// Tell words a change for a person in zone: `move "dinner" of Fri 26 Feb 2027 by +60 minutes`.
+func Tell(c sdk.Change, zone *time.Location) string {
+	t, n := c.Target, c.New
+	words := []string{string(c.Intent), "an event"}
+	if name := cmp.Or(t.Words, t.Reference); name != "" {
+		words[1] = strconv.Quote(name)
 	}
-	return Listing{
-		UID: e.UID, Title: e.Title, Location: e.Location, Start: stamp(e.Start), End: stamp(e.End), Zone: e.Start.Zone.Name,
-		RRule: e.RRule, Status: string(e.Status), Review: e.Review != "", ReviewReason: e.Review, Evidence: e.Evidence,
-		AllDay: e.AllDay, Outdoor: e.Outdoor, URL: e.URL, RecurrenceID: stamp(e.RecurrenceID), Notes: e.Notes,
+	add := func(given bool, text ...string) {
+		if given {
+			words = append(words, text...)
+		}
 	}
-}
-
-func stamp(t sdk.Time) string {
-	switch {
-	case t.IsZero():
-		return ""
-	case IsDate(t):
-		return t.Wall.Format(time.DateOnly)
-	}
-	return t.Instant().Format(time.RFC3339)
+	add(!t.Start.IsZero(), "of", Moment(t.Start, zone))
+	add(!t.Through.IsZero(), "through", Moment(t.Through, zone))
+	add(!t.Clock.IsZero(), "at", clockText(t.Clock))
+	add(!n.Start.IsZero() && c.Intent == sdk.EndSeries, "after", Moment(n.Start, zone))
+	add(!n.Start.IsZero() && c.Intent != sdk.EndSeries, "to", Moment(n.Start, zone))
+	add(!n.Clock.IsZero(), "to", clockText(n.Clock))
+	add(n.ShiftDays != 0, fmt.Sprintf("by %+d days", n.ShiftDays))
+	add(n.Shift != 0, fmt.Sprintf("by %+.0f minutes", n.Shift.Minutes()))
+	add(n.Location != "", "to", n.Location)
+	add(n.Onward, "from then on")
+	return strings.Join(words, " ")
 }

@@ -18,10 +18,11 @@ import (
 
 // extracted is a line of `extract --json`.
 type extracted struct {
-	Source   string             `json:"source"`
-	Warnings []string           `json:"warnings"`
-	Error    string             `json:"error"`
-	Events   []calendar.Listing `json:"events"`
+	Source   string                   `json:"source"`
+	Warnings []string                 `json:"warnings"`
+	Error    string                   `json:"error"`
+	Events   []calendar.Listing       `json:"events"`
+	Changes  []calendar.ChangeListing `json:"changes"`
 }
 
 func (a *app) extract() *cobra.Command {
@@ -73,19 +74,22 @@ func (a *app) extract() *cobra.Command {
 }
 
 func extractedFrom(source string, reading agent.Reading, err error) extracted {
-	line := extracted{Source: source, Warnings: append([]string{}, reading.Warnings...), Events: []calendar.Listing{}}
+	line := extracted{Source: source, Warnings: append([]string{}, reading.Warnings...), Events: []calendar.Listing{}, Changes: []calendar.ChangeListing{}}
 	if err != nil {
 		line.Error = err.Error()
 	}
 	for _, event := range reading.Events {
 		line.Events = append(line.Events, calendar.List(event))
 	}
+	for _, change := range reading.Changes {
+		line.Changes = append(line.Changes, calendar.ListChange(change))
+	}
 	return line
 }
 
 func (a *app) printReading(source string, reading agent.Reading, h *host.Host) {
 	a.say("%s", source)
-	if len(reading.Events) == 0 {
+	if len(reading.Events)+len(reading.Changes) == 0 {
 		a.say("  no event")
 	}
 	for _, event := range reading.Events {
@@ -96,6 +100,12 @@ func (a *app) printReading(source string, reading agent.Reading, h *host.Host) {
 		a.say("  %s", line)
 		if event.Review != "" {
 			a.say("    check this: %s", event.Review)
+		}
+	}
+	for _, change := range reading.Changes {
+		a.say("  change: %s", calendar.Tell(change, h.Config.Zone))
+		if change.Review != "" {
+			a.say("    check this: %s", change.Review)
 		}
 	}
 }

@@ -57,6 +57,9 @@ func headline(e sdk.Event) string {
 	if e.Location != "" {
 		text += " @ " + plain.Clip(e.Location, 60)
 	}
+	if e.Kind == sdk.KindDeadline {
+		text += " (deadline)"
+	}
 	if calendar.Repeats(e) {
 		text += " (repeats)"
 	}

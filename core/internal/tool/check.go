@@ -3,6 +3,7 @@ package tool
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
 	"github.com/emaildrop/emaildrop/core/internal/config"
@@ -15,11 +16,13 @@ const (
 	maxMessage   = 8 << 10
 	maxWarnings  = 50
 	maxEvents    = 1000
+	maxChanges   = 100
 	maxNotes     = 10
 	maxNote      = 500
 	maxOpaque    = 64 << 10 // a cursor or a receipt
 	maxProposals = 16
 	maxHeader    = 1000
+	maxThread    = 20 // message ids in one header
 )
 
 // check cuts result down to what call's hook may return, and names what it dropped.
@@ -39,6 +42,9 @@ func check(call sdk.Call, result *sdk.Result) (dropped []string) {
 	}
 	if drop("events", len(result.Events) > 0, sdk.HookMail, sdk.HookText) {
 		result.Events = nil
+	}
+	if drop("changes", len(result.Changes) > 0, sdk.HookMail, sdk.HookText) {
+		result.Changes = nil
 	}
 	// A direct call only prints, and a tool need not know which of the two it serves.
 	if drop("notes", len(result.Notes) > 0, sdk.HookEvent, "") {
@@ -61,7 +67,37 @@ func check(call sdk.Call, result *sdk.Result) (dropped []string) {
 	for _, field := range []*string{&result.Mail.MessageID, &result.Mail.From, &result.Mail.FromName, &result.Mail.Subject} {
 		*field = plain.Clip(*field, maxHeader)
 	}
-	return slices.Compact(append(dropped, checkEvents(result)...))
+	result.Mail.InReplyTo, result.Mail.References = clipThread(result.Mail.InReplyTo), clipThread(result.Mail.References)
+	return slices.Compact(slices.Concat(dropped, checkEvents(result), checkChanges(result)))
+}
+
+// clipThread keeps the first id, which names the thread, and the newest.
+func clipThread(header string) string {
+	ids := strings.Fields(header)
+	if len(ids) > maxThread {
+		ids = slices.Delete(ids, 1, len(ids)-maxThread+1)
+	}
+	return strings.Join(clipAll(ids, maxThread, maxHeader), " ")
+}
+
+func checkChanges(result *sdk.Result) (dropped []string) {
+	if len(result.Changes) > maxChanges {
+		result.Changes = result.Changes[:maxChanges]
+		result.Warnings = append(result.Warnings, fmt.Sprintf("only the first %d changes were taken", maxChanges))
+		dropped = append(dropped, "surplus changes")
+	}
+	kept := result.Changes[:0]
+	for _, change := range result.Changes {
+		change, err := calendar.AdmitChange(change)
+		if err == nil {
+			kept = append(kept, change)
+			continue
+		}
+		dropped = append(dropped, "an invalid change")
+		result.Warnings = append(result.Warnings, fmt.Sprintf("the change %q was left out: %v", plain.Clip(change.Evidence, 80), err))
+	}
+	result.Changes = kept
+	return dropped
 }
 
 func checkEvents(result *sdk.Result) (dropped []string) {
@@ -105,9 +141,18 @@ func redact(result *sdk.Result, secrets config.Secrets) {
 	for i := range result.Proposals {
 		texts, lists = append(texts, &result.Proposals[i].Tool), append(lists, result.Proposals[i].Argv)
 	}
+	addEvent := func(e *sdk.Event) {
+		texts = append(texts, &e.Title, &e.Location, &e.Description, &e.URL, &e.Evidence, &e.Review, &e.Reference)
+		lists = append(lists, e.People)
+	}
 	for i := range result.Events {
-		e := &result.Events[i]
-		texts = append(texts, &e.Title, &e.Location, &e.Description, &e.URL, &e.Evidence, &e.Review)
+		addEvent(&result.Events[i])
+	}
+	for i := range result.Changes {
+		c := &result.Changes[i]
+		texts = append(texts, &c.Target.Words, &c.Target.Place, &c.Target.Reference, &c.New.Location, &c.Evidence, &c.Review)
+		lists = append(lists, c.Target.People)
+		addEvent(&c.Otherwise)
 	}
 	for _, list := range lists {
 		for i := range list {

@@ -45,6 +45,9 @@ func (e *entry) read() error {
 	if err := e.readTimes(); err != nil {
 		return err
 	}
+	if e.event.AllDay && keyword(e.Component, propKind) == "DEADLINE" {
+		e.event.Kind = sdk.KindDeadline
+	}
 	if e.Props.Get(propCutOff) != nil {
 		e.doubt("the file ends in the middle of this event")
 	}

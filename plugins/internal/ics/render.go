@@ -19,6 +19,8 @@ const (
 	productID = "-//emaildrop//emaildrop//EN"
 	// lineWidth is the most bytes in a line (RFC 5545, 3.1).
 	lineWidth = 75
+	// propKind marks a deadline, for which iCalendar has no VEVENT of its own.
+	propKind = "X-EMAILDROP-KIND"
 )
 
 // Style is how the user wants events written.
@@ -68,6 +70,9 @@ func renderEvent(e sdk.Event, style Style, zones usedZones) *ical.Component {
 	setText(c, ical.PropDescription, description(e))
 	set(c, ical.PropURL, strings.ReplaceAll(e.URL, `\`, "%5C"))
 	set(c, ical.PropStatus, statusName(e.Status))
+	if e.Kind == sdk.KindDeadline {
+		set(c, propKind, string(e.Kind))
+	}
 
 	// DTSTAMP is required, and the time of writing would change the bytes.
 	stamp := time.Unix(0, 0)
@@ -175,7 +180,7 @@ func strict(e sdk.Event, x *expander) (sdk.Event, error) {
 			return e, err
 		}
 	}
-	if e.AllDay {
+	if e.AllDay || e.Kind == sdk.KindDeadline {
 		e.Start = dateOf(e.Start)
 	}
 	if !e.End.IsZero() && isDate(e.Start) != isDate(e.End) {

@@ -153,3 +153,13 @@ func TestSealTellsAnEditFromARewrite(t *testing.T) {
 		}
 	}
 }
+
+func TestADeadlineIsAMarkedDay(t *testing.T) {
+	data := render(t, []sdk.Event{{UID: "u", Title: "Slip due", Kind: sdk.KindDeadline, Start: berlin(3, 9, 15)}}, Style{})
+	if !bytes.Contains(data, []byte("\r\nX-EMAILDROP-KIND:deadline\r\n")) {
+		t.Errorf("no mark in\n%s", data)
+	}
+	if back := parse(t, data).Events[0]; back.Kind != sdk.KindDeadline || !back.AllDay || !back.Start.Wall.Equal(sdk.Date(2027, 3, 9).Wall) {
+		t.Errorf("read back as %+v", back)
+	}
+}
