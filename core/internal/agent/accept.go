@@ -30,7 +30,7 @@ const takeOverAfter = 10 * time.Minute
 // Accept stores a mail. When it returns nil the mail is on disk, and will be
 // processed even if this process dies.
 func (a *Agent) Accept(ctx context.Context, arrival Arrival) (mail store.Mail, err error) {
-	err = a.Ledger.Store.Update(ctx, func(tx store.Tx) (err error) {
+	err = a.Store.Update(ctx, func(tx store.Tx) (err error) {
 		mail, err = a.accept(tx, arrival)
 		return err
 	})
@@ -70,7 +70,7 @@ func (a *Agent) accept(tx store.Tx, arrival Arrival) (store.Mail, error) {
 // Retry queues a stored mail to be read again, and returns it. See [Arrival] for mine.
 func (a *Agent) Retry(ctx context.Context, id int64, mine bool) (mail store.Mail, err error) {
 	defer a.queued.raise()
-	err = a.Ledger.Store.Update(ctx, func(tx store.Tx) (err error) {
+	err = a.Store.Update(ctx, func(tx store.Tx) (err error) {
 		if mail, err = tx.Mail(id); err != nil {
 			return err
 		}

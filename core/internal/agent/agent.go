@@ -27,15 +27,16 @@ type Tools interface {
 // An Agent is safe for concurrent use, also beside other processes on its store.
 type Agent struct {
 	Reader
+	Store  *store.Store
 	Ledger *ledger.Ledger
 	Log    hclog.Logger
 
 	queued, changed signal
 }
 
-// New returns an agent that keeps its work in ledger's store.
-func New(reader Reader, ledger *ledger.Ledger, log hclog.Logger) *Agent {
-	return &Agent{Reader: reader, Ledger: ledger, Log: log, queued: newSignal(), changed: newSignal()}
+// New returns an agent that keeps its work in db, which is also ledger's store.
+func New(reader Reader, db *store.Store, ledger *ledger.Ledger, log hclog.Logger) *Agent {
+	return &Agent{Reader: reader, Store: db, Ledger: ledger, Log: log, queued: newSignal(), changed: newSignal()}
 }
 
 // A Report is what came of one mail.
@@ -48,7 +49,7 @@ type Report struct {
 // then takes what changed to the calendars. If turn is not nil it is called
 // before anything is recorded, so that mails read at once can count in order.
 func (a *Agent) Process(ctx context.Context, mail store.Mail, turn func()) (Report, error) {
-	raw, err := a.Ledger.Store.Read(ctx).Raw(mail.ID)
+	raw, err := a.Store.Read(ctx).Raw(mail.ID)
 	if err != nil {
 		return Report{}, err
 	}
@@ -91,7 +92,7 @@ func (a *Agent) record(ctx context.Context, mail store.Mail, reading Reading, do
 	if mail.Way == store.Handed {
 		mail.Sender = cmp.Or(mail.Sender, reading.claimedSender())
 	}
-	err = a.Ledger.Store.Update(ctx, func(tx store.Tx) (err error) {
+	err = a.Store.Update(ctx, func(tx store.Tx) (err error) {
 		if outcomes, err = a.Ledger.Record(tx, mail, reading.Events, doubt); err != nil {
 			return err
 		}
@@ -111,7 +112,7 @@ func (r Reading) claimedSender() string {
 
 // Senders returns the senders block together with what the user has said on the page.
 func (a *Agent) Senders(ctx context.Context) (trust.Policy, error) {
-	policy, read := a.Config.Senders, a.Ledger.Store.Read(ctx)
+	policy, read := a.Config.Senders, a.Store.Read(ctx)
 	trusted, err := read.Senders(store.TrustedSender)
 	if err != nil {
 		return policy, err
@@ -137,7 +138,7 @@ func (a *Agent) fail(ctx context.Context, mail store.Mail, cause error) error {
 }
 
 func (a *Agent) save(ctx context.Context, mail store.Mail) error {
-	return a.Ledger.Store.Update(ctx, func(tx store.Tx) error { return saveMail(tx, mail) })
+	return a.Store.Update(ctx, func(tx store.Tx) error { return saveMail(tx, mail) })
 }
 
 // saveMail leaves a mail queued if it has come again meanwhile, a more trusted way.

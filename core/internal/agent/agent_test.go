@@ -44,7 +44,7 @@ func newRig(t *testing.T) *rig {
 	t.Cleanup(func() { check(t, errors.Join(db.Close(), log.Close())) })
 	r := &rig{t: t, uids: []string{"swim"}, before: func(sdk.Call) error { return nil }}
 	now := func() time.Time { return time.Date(2027, time.March, 1, 9, 0, 0, 0, time.UTC) }
-	r.Agent = New(Reader{settings, r, now}, &ledger.Ledger{Store: db, Audit: log, Now: now}, hclog.NewNullLogger())
+	r.Agent = New(Reader{settings, r, now}, db, ledger.New(db, log, now), hclog.NewNullLogger())
 	check(t, r.Survey(t.Context()))
 	return r
 }
@@ -80,7 +80,7 @@ func (r *rig) arrive(way store.Way) store.Mail {
 func (r *rig) process(mail store.Mail) store.Mail {
 	r.t.Helper()
 	_, _ = r.Process(r.t.Context(), mail, nil) // the store tells
-	mail, err := r.Ledger.Store.Read(r.t.Context()).Mail(mail.ID)
+	mail, err := r.Store.Read(r.t.Context()).Mail(mail.ID)
 	check(r.t, err)
 	return mail
 }
@@ -153,7 +153,7 @@ func TestFailedWriteStaysDueAndLeavesNoFile(t *testing.T) {
 	if _, err := r.Deliver(t.Context()); !errors.Is(err, tool.ErrChamber) {
 		t.Fatalf("Deliver: %v", err)
 	}
-	behind, err := r.Ledger.Store.Read(t.Context()).WritesBehind("calendar-writer")
+	behind, err := r.Store.Read(t.Context()).WritesBehind("calendar-writer")
 	check(t, err)
 	if _, err := os.Stat(r.Calendar().Path("swim")); err == nil || len(behind) != 1 || behind[0].Attempts != 1 {
 		t.Errorf("the file: %v; behind: %+v", err, behind)

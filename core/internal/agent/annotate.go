@@ -40,7 +40,7 @@ type annotation struct {
 // annotate runs the event tools on what is new, changed or soon due.
 func (a *Agent) annotate(ctx context.Context) (warnings []string, err error) {
 	now := a.Now()
-	due, err := a.Ledger.Store.Read(ctx).SeriesWithNotesDue(now)
+	due, err := a.Store.Read(ctx).SeriesWithNotesDue(now)
 	if err != nil || len(due) == 0 {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (a *Agent) annotate(ctx context.Context) (warnings []string, err error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	err = a.Ledger.Store.Update(ctx, func(tx store.Tx) error {
+	err = a.Store.Update(ctx, func(tx store.Tx) error {
 		for _, job := range jobs {
 			warnings = append(warnings, job.warnings...)
 			if err := job.save(tx, now); err != nil {

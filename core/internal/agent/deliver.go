@@ -60,7 +60,7 @@ func (a *Agent) Survey(ctx context.Context) error {
 	defer unlock()
 
 	folderGone := a.calendarIsGone()
-	err = a.Ledger.Store.Update(ctx, func(tx store.Tx) (err error) {
+	err = a.Store.Update(ctx, func(tx store.Tx) (err error) {
 		for _, hook := range a.Config.On(sdk.HookWrite) {
 			err = errors.Join(err, tx.AddWriter(hook.Tool.Name))
 		}
@@ -76,7 +76,7 @@ func (a *Agent) Survey(ctx context.Context) error {
 		return err
 	}
 
-	filed, err := a.Ledger.Store.Read(ctx).Filed()
+	filed, err := a.Store.Read(ctx).Filed()
 	for _, f := range filed {
 		if _, statErr := os.Lstat(a.Calendar().Path(f.UID)); errors.Is(statErr, fs.ErrNotExist) {
 			err = errors.Join(err, a.Ledger.Delete(ctx, f.Series))

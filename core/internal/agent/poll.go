@@ -47,7 +47,7 @@ func (a *Agent) Poll(ctx context.Context, hook *config.Hook, status func(error))
 
 func (a *Agent) pollOnce(ctx context.Context, hook *config.Hook) (fetched int, err error) {
 	name := hook.Tool.Name
-	cursor, err := a.Ledger.Store.Read(ctx).Cursor(name)
+	cursor, err := a.Store.Read(ctx).Cursor(name)
 	if err != nil {
 		return 0, err
 	}
@@ -59,7 +59,7 @@ func (a *Agent) pollOnce(ctx context.Context, hook *config.Hook) (fetched int, e
 		a.Log.Warn(plain.Line(warning), "tool", name)
 	}
 	defer a.queued.raise()
-	return len(result.Mails), a.Ledger.Store.Update(ctx, func(tx store.Tx) (err error) {
+	return len(result.Mails), a.Store.Update(ctx, func(tx store.Tx) (err error) {
 		for _, raw := range result.Mails {
 			_, acceptErr := a.accept(tx, Arrival{Raw: raw, Way: store.Polled, Source: name})
 			err = errors.Join(err, acceptErr)

@@ -62,7 +62,7 @@ func (a *Agent) keepProcessing(taking, working context.Context) {
 		for len(finished) > 0 {
 			delete(busy, <-finished)
 		}
-		queue, err := a.Ledger.Store.Read(taking).Queue(2 * AtOnce())
+		queue, err := a.Store.Read(taking).Queue(2 * AtOnce())
 		a.complain("cannot read the queue", err)
 		for _, mail := range queue {
 			if busy[mail.ID] || len(busy) == AtOnce() || mail.Due.After(time.Now()) {
@@ -124,7 +124,7 @@ func (a *Agent) deliver(ctx context.Context) {
 
 // Prune forgets the content of mail that is older than keep_mail.
 func (a *Agent) Prune(ctx context.Context) error {
-	return a.Ledger.Store.Update(ctx, func(tx store.Tx) error { return tx.Prune(time.Now().Add(-a.Config.KeepMail)) })
+	return a.Store.Update(ctx, func(tx store.Tx) error { return tx.Prune(time.Now().Add(-a.Config.KeepMail)) })
 }
 
 func (a *Agent) complain(what string, err error) {

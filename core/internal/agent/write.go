@@ -61,7 +61,7 @@ func (a *Agent) write(ctx context.Context, hook *config.Hook) (warnings []string
 }
 
 func (a *Agent) nextBatch(ctx context.Context, name string, limit int) (batch []*delivery, call sdk.Call, _ error) {
-	read := a.Ledger.Store.Read(ctx)
+	read := a.Store.Read(ctx)
 	writes, err := read.WritesDue(name, time.Now(), limit)
 	if err != nil || len(writes) == 0 {
 		return nil, call, err
@@ -133,7 +133,7 @@ func (a *Agent) file(ctx context.Context, batch []*delivery) error {
 	if len(filing) == 0 {
 		return nil
 	}
-	err := a.Ledger.Store.Update(ctx, func(tx store.Tx) (err error) {
+	err := a.Store.Update(ctx, func(tx store.Tx) (err error) {
 		for _, d := range filing {
 			err = errors.Join(err, tx.SaveFile(d.series))
 		}
@@ -163,7 +163,7 @@ func (a *Agent) finish(ctx context.Context, batch []*delivery) (warnings []strin
 		}
 		failure = cmp.Or(failure, d.err)
 	}
-	err := a.Ledger.Store.Update(ctx, func(tx store.Tx) (err error) {
+	err := a.Store.Update(ctx, func(tx store.Tx) (err error) {
 		for _, d := range batch {
 			err = errors.Join(err, d.save(tx))
 		}

@@ -25,13 +25,13 @@ func (a *app) mails() *cobra.Command {
 			if limit < 1 {
 				return usage(errors.New("--limit must be above zero"))
 			}
-			events, err := h.Ledger(ctx)
+			db, err := h.Store(ctx)
 			if err != nil {
 				return err
 			}
-			list := events.Store.Read(ctx).RecentMails
+			list := db.Read(ctx).RecentMails
 			if troubled {
-				list = events.Store.Read(ctx).TroubledMails
+				list = db.Read(ctx).TroubledMails
 			}
 			mails, err := list(limit)
 			if err != nil {

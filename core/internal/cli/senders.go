@@ -26,7 +26,7 @@ func (a *app) senders() *cobra.Command {
 }
 
 func (a *app) listSenders(ctx context.Context, h *host.Host, _ []string) error {
-	events, err := h.Ledger(ctx)
+	db, err := h.Store(ctx)
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (a *app) listSenders(ctx context.Context, h *host.Host, _ []string) error {
 		for _, pattern := range configured {
 			rows.row(string(standing), string(pattern), "in "+h.Config.Name())
 		}
-		stored, readErr := events.Store.Read(ctx).Senders(standing)
+		stored, readErr := db.Read(ctx).Senders(standing)
 		for _, pattern := range stored {
 			rows.row(string(standing), string(pattern))
 		}
@@ -61,11 +61,11 @@ func (a *app) setStanding(verb, short string, standing store.Standing) *cobra.Co
 			if err != nil {
 				return usage(err)
 			}
-			events, err := h.Ledger(ctx)
+			db, err := h.Store(ctx)
 			if err != nil {
 				return err
 			}
-			err = events.Store.Update(ctx, func(tx store.Tx) (err error) {
+			err = db.Update(ctx, func(tx store.Tx) (err error) {
 				for _, pattern := range patterns {
 					err = errors.Join(err, tx.SetStanding(pattern, standing))
 				}

@@ -40,7 +40,7 @@ func (h *health) list() (problems []web.Problem) {
 }
 
 func (s *service) checkHealth(ctx context.Context) (web.Health, error) {
-	read := s.agent.Ledger.Store.Read(ctx)
+	read := s.agent.Store.Read(ctx)
 	queued, err := read.CountMails(store.Queued)
 	if err != nil {
 		return web.Health{}, err

@@ -75,7 +75,7 @@ func prepare(ctx context.Context, settings *config.Config, log hclog.Logger, ren
 		s.sockets.listen("web", settings.Web.Listen, running),
 		s.sockets.listen("feed", settings.Feed.Listen, running),
 		s.sockets.listen("smtp", settings.SMTP.Listen, running),
-		s.agent.Ledger.Store.Update(ctx, func(tx store.Tx) (err error) {
+		s.agent.Store.Update(ctx, func(tx store.Tx) (err error) {
 			if s.pageToken, err = tx.Token("page", renewTokens); err == nil {
 				s.feedToken, err = tx.Token("feed", renewTokens)
 			}
@@ -92,7 +92,7 @@ func (s *service) newDrop() *inbox.Drop {
 			return s.agent.Accept(ctx, agent.Arrival{Raw: raw, Way: store.Handed, Source: source})
 		},
 		Mail: func(ctx context.Context, id int64) (store.Mail, error) {
-			return s.agent.Ledger.Store.Read(ctx).Mail(id)
+			return s.agent.Store.Read(ctx).Mail(id)
 		},
 	}
 }

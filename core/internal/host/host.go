@@ -30,6 +30,7 @@ type Host struct {
 
 	audit  *audit.Log
 	runner *tool.Runner
+	store  *store.Store
 	ledger *ledger.Ledger
 }
 
@@ -100,7 +101,15 @@ func (h *Host) Reader() (agent.Reader, error) {
 	return agent.Reader{Config: h.Config, Tools: runner, Now: h.Now}, err
 }
 
-// Ledger returns the events, and through them the store.
+// Store returns the database.
+func (h *Host) Store(ctx context.Context) (_ *store.Store, err error) {
+	if h.store == nil {
+		h.store, err = store.Open(ctx, h.Config.DataDir)
+	}
+	return h.store, err
+}
+
+// Ledger returns the events.
 func (h *Host) Ledger(ctx context.Context) (*ledger.Ledger, error) {
 	if h.ledger != nil {
 		return h.ledger, nil
@@ -108,11 +117,11 @@ func (h *Host) Ledger(ctx context.Context) (*ledger.Ledger, error) {
 	if err := h.openAudit(); err != nil {
 		return nil, err
 	}
-	db, err := store.Open(ctx, h.Config.DataDir)
+	db, err := h.Store(ctx)
 	if err != nil {
 		return nil, err
 	}
-	h.ledger = &ledger.Ledger{Store: db, Audit: h.audit, Now: h.Now}
+	h.ledger = ledger.New(db, h.audit, h.Now)
 	for _, hook := range h.Config.On(sdk.HookWrite) {
 		h.ledger.Writers = append(h.ledger.Writers, hook.Tool.Name)
 	}
@@ -129,13 +138,13 @@ func (h *Host) Agent(ctx context.Context) (*agent.Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	return agent.New(reader, events, h.Log), nil
+	return agent.New(reader, h.store, events, h.Log), nil
 }
 
 // Close closes what was opened.
 func (h *Host) Close() (err error) {
-	if h.ledger != nil {
-		err = h.ledger.Store.Close()
+	if h.store != nil {
+		err = h.store.Close()
 	}
 	if h.audit != nil {
 		err = errors.Join(err, h.audit.Close())

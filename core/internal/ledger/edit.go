@@ -157,7 +157,7 @@ func (l *Ledger) Undo(ctx context.Context, id int64) error {
 }
 
 func (l *Ledger) change(ctx context.Context, id int64, cause string, apply func(store.Tx, series) error) error {
-	return l.Store.Update(ctx, func(tx store.Tx) error {
+	return l.store.Update(ctx, func(tx store.Tx) error {
 		stored, err := tx.Series(id)
 		if err != nil {
 			return err

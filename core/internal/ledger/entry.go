@@ -63,7 +63,7 @@ func Describe(stored *store.Series) Entry {
 
 // Entries returns what is, or has been, on the calendar, by date.
 func (l *Ledger) Entries(ctx context.Context) ([]Entry, error) {
-	read := l.Store.Read(ctx)
+	read := l.store.Read(ctx)
 	list, err := read.SeriesAccepted()
 	if err != nil {
 		return nil, err

@@ -15,12 +15,18 @@ import (
 
 // A Ledger applies changes to a store, and audits them before they commit.
 type Ledger struct {
-	Store *store.Store
 	Audit *audit.Log
 	// Now gives the time in the user's zone.
 	Now func() time.Time
 	// Writers are the write tools in use. The store also remembers earlier ones.
 	Writers []string
+
+	store *store.Store
+}
+
+// New returns the ledger of a store.
+func New(db *store.Store, log *audit.Log, now func() time.Time) *Ledger {
+	return &Ledger{Audit: log, Now: now, store: db}
 }
 
 // An Action is what a version did.

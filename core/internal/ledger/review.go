@@ -31,7 +31,7 @@ type Item struct {
 
 // Waiting returns what waits for review, soonest first.
 func (l *Ledger) Waiting(ctx context.Context) (items []Item, err error) {
-	list, err := l.Store.Read(ctx).SeriesWaiting()
+	list, err := l.store.Read(ctx).SeriesWaiting()
 	for _, stored := range list {
 		s := series{stored}
 		for _, group := range s.groups() {
@@ -142,7 +142,7 @@ func (l *Ledger) Reject(ctx context.Context, id int64) error {
 }
 
 func (l *Ledger) decide(ctx context.Context, id int64, decision string, apply func(store.Tx, series, []store.Version) error) error {
-	return l.Store.Update(ctx, func(tx store.Tx) error {
+	return l.store.Update(ctx, func(tx store.Tx) error {
 		found, err := tx.SeriesOfVersion(id)
 		if err != nil {
 			return err
@@ -179,7 +179,7 @@ func (s series) group(id int64) (group []store.Version) {
 
 // Rejected returns what the user most recently turned down or undid.
 func (l *Ledger) Rejected(ctx context.Context, limit int) (items []Item, err error) {
-	list, err := l.Store.Read(ctx).SeriesRejected(limit)
+	list, err := l.store.Read(ctx).SeriesRejected(limit)
 	for _, stored := range list {
 		s := series{stored}
 		for _, v := range slices.Backward(s.Versions) {

@@ -19,6 +19,7 @@ var now = time.Date(2027, time.March, 1, 12, 0, 0, 0, time.UTC)
 // A rig is a ledger on a new store.
 type rig struct {
 	*ledger.Ledger
+	Store *store.Store
 	t     *testing.T
 	mails int
 }
@@ -35,7 +36,7 @@ func newRig(t *testing.T) *rig {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close(); log.Close() })
-	return &rig{Ledger: &ledger.Ledger{Store: db, Audit: log, Now: func() time.Time { return now }}, t: t}
+	return &rig{Ledger: ledger.New(db, log, func() time.Time { return now }), Store: db, t: t}
 }
 
 func (r *rig) must(err error) {

@@ -42,7 +42,7 @@ func (p *Page) setStanding(r *http.Request, standing store.Standing) error {
 	if err != nil || string(pattern) != sender || sender[0] == '@' {
 		return fmt.Errorf("%w: %q is not a plain address", ledger.ErrInvalid, sender)
 	}
-	return p.Agent.Ledger.Store.Update(r.Context(), func(tx store.Tx) error { return tx.SetStanding(pattern, standing) })
+	return p.Agent.Store.Update(r.Context(), func(tx store.Tx) error { return tx.SetStanding(pattern, standing) })
 }
 
 func (p *Page) changeEvent(r *http.Request) error {

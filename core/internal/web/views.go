@@ -32,7 +32,7 @@ type reviewCard struct {
 
 func (p *Page) home(r *http.Request) (view homeView, err error) {
 	ctx, events := r.Context(), p.Agent.Ledger
-	read := events.Store.Read(ctx)
+	read := p.Agent.Store.Read(ctx)
 	items, err := events.Waiting(ctx)
 	if err != nil {
 		return view, err
@@ -81,7 +81,7 @@ type historyView struct {
 func (p *Page) history(r *http.Request) (view historyView, _ error) {
 	ctx, events := r.Context(), p.Agent.Ledger
 	var errs [3]error
-	view.Mails, errs[0] = events.Store.Read(ctx).RecentMails(listed)
+	view.Mails, errs[0] = p.Agent.Store.Read(ctx).RecentMails(listed)
 	view.Rejected, errs[1] = events.Rejected(ctx, listed)
 	view.Removed, errs[2] = events.Entries(ctx)
 	view.Removed = slices.DeleteFunc(view.Removed, func(e ledger.Entry) bool { return len(e.Events) > 0 || e.Mail == 0 })
@@ -96,7 +96,7 @@ type mailView struct {
 }
 
 func (p *Page) mail(r *http.Request) (view mailView, err error) {
-	read := p.Agent.Ledger.Store.Read(r.Context())
+	read := p.Agent.Store.Read(r.Context())
 	if view.Mail, err = read.Mail(pathID(r)); err != nil {
 		return view, err
 	}
