@@ -24,6 +24,10 @@ type Call struct {
 
 	// Cursor is what the tool last returned on [HookPoll].
 	Cursor []byte
+	// NoWait, on [HookPoll], asks for a result as soon as the mailbox has
+	// answered, with mail or without. It is set on the first call and after a
+	// failure, when only a result shows that the mailbox works.
+	NoWait bool
 	// Raw is the mail as it arrived, on [HookMail].
 	Raw []byte
 	// Mail is the mail as it was read, on [HookText].

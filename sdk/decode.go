@@ -12,7 +12,7 @@ func decodeCall(c *protocol.Call) *Call {
 	return &Call{
 		Trace: c.GetTrace(), Hook: Hook(c.GetHook()), Argv: c.GetArgv(), Settings: c.GetSettings(),
 		Now: decodeInstant(c.GetNow()), Zone: c.GetZone(), DateOrder: DateOrder(c.GetDateOrder()),
-		Cursor: c.GetCursor(), Raw: c.GetRaw(), Mail: decodeMail(c.GetMail()), Events: each(c.GetEvents(), decodeEvent),
+		Cursor: c.GetCursor(), NoWait: c.GetNoWait(), Raw: c.GetRaw(), Mail: decodeMail(c.GetMail()), Events: each(c.GetEvents(), decodeEvent),
 		Series: each(c.GetSeries(), func(s *protocol.Series) Series {
 			return Series{UID: s.GetUid(), Events: each(s.GetEvents(), decodeEvent), Receipt: s.GetReceipt()}
 		}),
@@ -31,7 +31,10 @@ func decodeResult(r *protocol.Result) *Result {
 		Mails: r.GetMails(), Cursor: r.GetCursor(), Mail: decodeMail(r.GetMail()), Events: each(r.GetEvents(), decodeEvent),
 		Notes: r.GetNotes(), Proposals: each(r.GetProposals(), decodeProposal), Changes: each(r.GetChanges(), decodeChange),
 		Written: each(r.GetWritten(), func(w *protocol.Written) Written {
-			return Written{UID: w.GetUid(), File: w.GetFile(), Receipt: w.GetReceipt(), Conflict: Conflict(w.GetConflict())}
+			return Written{UID: w.GetUid(), File: w.GetFile(), Receipt: w.GetReceipt(), Conflict: Conflict(w.GetConflict()), Refusal: w.GetRefusal()}
+		}),
+		Missed: each(r.GetMissed(), func(m *protocol.Missed) Missed {
+			return Missed{ID: m.GetId(), From: m.GetFrom(), Subject: m.GetSubject(), Reason: m.GetReason()}
 		}),
 	}
 }

@@ -15,7 +15,7 @@ func encodeCall(c *Call) *protocol.Call {
 	return &protocol.Call{
 		Trace: text(c.Trace), Hook: text(c.Hook), Argv: each(c.Argv, text), Settings: c.Settings,
 		Now: encodeInstant(c.Now), Zone: text(c.Zone), DateOrder: text(c.DateOrder),
-		Cursor: c.Cursor, Raw: c.Raw, Mail: encodeMail(c.Mail), Events: each(c.Events, encodeEvent),
+		Cursor: c.Cursor, NoWait: c.NoWait, Raw: c.Raw, Mail: encodeMail(c.Mail), Events: each(c.Events, encodeEvent),
 		Series: each(c.Series, func(s Series) *protocol.Series {
 			return &protocol.Series{Uid: text(s.UID), Events: each(s.Events, encodeEvent), Receipt: s.Receipt}
 		}),
@@ -34,7 +34,10 @@ func encodeResult(r *Result) *protocol.Result {
 		Mails: r.Mails, Cursor: r.Cursor, Mail: encodeMail(r.Mail), Events: each(r.Events, encodeEvent),
 		Notes: each(r.Notes, text), Proposals: each(r.Proposals, encodeProposal), Changes: each(r.Changes, encodeChange),
 		Written: each(r.Written, func(w Written) *protocol.Written {
-			return &protocol.Written{Uid: text(w.UID), File: w.File, Receipt: w.Receipt, Conflict: text(w.Conflict)}
+			return &protocol.Written{Uid: text(w.UID), File: w.File, Receipt: w.Receipt, Conflict: text(w.Conflict), Refusal: text(w.Refusal)}
+		}),
+		Missed: each(r.Missed, func(m Missed) *protocol.Missed {
+			return &protocol.Missed{Id: text(m.ID), From: text(m.From), Subject: text(m.Subject), Reason: text(m.Reason)}
 		}),
 	}
 }

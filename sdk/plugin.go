@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 )
 
 // A Plugin is a tool's function and what it says of itself.
 type Plugin struct {
-	// Run does one call. ctx ends at the tool's time-out. An error reaches the
-	// user as it is worded, so let it name the cause and the cure.
+	// Run does one call. ctx ends at the tool's time-out, and on [HookWrite] a
+	// little before, so that what was written by then can still be returned. An
+	// error reaches the user as it is worded, so let it name the cause and the cure.
 	Run func(ctx context.Context, call *Call) (*Result, error)
 
 	Manifest Manifest
@@ -40,6 +42,9 @@ type Setting struct {
 	Required    bool
 }
 
+// timeToReturn is how long a result may need to get out of a chamber.
+const timeToReturn = 5 * time.Second
+
 // Call runs the plugin's function as [Serve] does: with a logger in ctx, a
 // panic turned into an error that has the stack, and never a nil Result.
 func (p Plugin) Call(ctx context.Context, call *Call) (result *Result, err error) {
@@ -48,6 +53,11 @@ func (p Plugin) Call(ctx context.Context, call *Call) (result *Result, err error
 			result, err = nil, fmt.Errorf("panic: %v\n\n%s", cause, debug.Stack())
 		}
 	}()
+	if deadline, ok := ctx.Deadline(); ok && call.Hook == HookWrite {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-min(timeToReturn, time.Until(deadline)/4)))
+		defer cancel()
+	}
 	log := hclog.New(&hclog.LoggerOptions{Level: hclog.Debug, Output: logOutput, JSONFormat: true})
 	result, err = p.Run(hclog.WithContext(ctx, log, "trace", call.Trace), call)
 	if result == nil && err == nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/emaildrop/emaildrop/sdk"
 )
@@ -29,5 +30,21 @@ func TestPrintedCallHidesItsSettings(t *testing.T) {
 	call := sdk.Call{Settings: sdk.Settings(`{"password":"hunter2"}`)}
 	if printed := fmt.Sprintf("%v %+v %s", call, &call, call.Settings); strings.Contains(printed, "hunter2") || strings.Count(printed, "(settings)") != 3 {
 		t.Errorf("got %s", printed)
+	}
+}
+
+func TestOnlyAWritersContextEndsEarly(t *testing.T) {
+	deadline := time.Now().Add(time.Hour)
+	ctx, cancel := context.WithDeadline(t.Context(), deadline)
+	defer cancel()
+	for hook, want := range map[sdk.Hook]time.Duration{sdk.HookWrite: 5 * time.Second, sdk.HookMail: 0, "": 0} {
+		var seen time.Time
+		plugin := sdk.Plugin{Run: func(ctx context.Context, _ *sdk.Call) (*sdk.Result, error) {
+			seen, _ = ctx.Deadline()
+			return nil, nil
+		}}
+		if _, err := plugin.Call(ctx, &sdk.Call{Hook: hook}); err != nil || deadline.Sub(seen) != want {
+			t.Errorf("on %q the context ends %v early, want %v: %v", hook, deadline.Sub(seen), want, err)
+		}
 	}
 }

@@ -32,6 +32,22 @@ type Result struct {
 
 	// Changes to events of earlier mails were found on [HookMail] or [HookText].
 	Changes []Change
+
+	// Missed are the mails that could not be fetched, on [HookPoll]. They are
+	// stored together with Cursor, and listed by `emaildrop mails --problems`.
+	Missed []Missed
+}
+
+// Missed is a mail that a poll tool knows of and had to step over.
+type Missed struct {
+	// ID is the tool's own name for the mail. A later report with the same ID
+	// replaces this one.
+	ID string
+	// From and Subject, if known, help the user to find the mail.
+	From, Subject string
+	// Reason is shown to the user. An empty one takes the report back, as when
+	// the mail has been fetched after all.
+	Reason string
 }
 
 // Written is the outcome for one [Series].
@@ -44,6 +60,9 @@ type Written struct {
 	// Conflict is set when the user changed the event in their own calendar,
 	// and nothing was written.
 	Conflict Conflict
+	// Refusal says why the series can never be written as it is. It is shown as
+	// that event's problem, and the series is not offered again until it changes.
+	Refusal string
 }
 
 // A Conflict is what the user did to an event since the tool last wrote it.

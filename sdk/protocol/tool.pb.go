@@ -269,14 +269,16 @@ type Call struct {
 	// The user's IANA zone.
 	Zone string `protobuf:"bytes,6,opt,name=zone,proto3" json:"zone,omitempty"`
 	// "mdy" or "dmy".
-	DateOrder     string      `protobuf:"bytes,7,opt,name=date_order,json=dateOrder,proto3" json:"date_order,omitempty"`
-	Cursor        []byte      `protobuf:"bytes,8,opt,name=cursor,proto3" json:"cursor,omitempty"`
-	Raw           []byte      `protobuf:"bytes,9,opt,name=raw,proto3" json:"raw,omitempty"`
-	Mail          *Mail       `protobuf:"bytes,10,opt,name=mail,proto3" json:"mail,omitempty"`
-	Events        []*Event    `protobuf:"bytes,11,rep,name=events,proto3" json:"events,omitempty"`
-	Series        []*Series   `protobuf:"bytes,12,rep,name=series,proto3" json:"series,omitempty"`
-	Callable      []*Callable `protobuf:"bytes,13,rep,name=callable,proto3" json:"callable,omitempty"`
-	Answers       []*Answer   `protobuf:"bytes,14,rep,name=answers,proto3" json:"answers,omitempty"`
+	DateOrder string      `protobuf:"bytes,7,opt,name=date_order,json=dateOrder,proto3" json:"date_order,omitempty"`
+	Cursor    []byte      `protobuf:"bytes,8,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	Raw       []byte      `protobuf:"bytes,9,opt,name=raw,proto3" json:"raw,omitempty"`
+	Mail      *Mail       `protobuf:"bytes,10,opt,name=mail,proto3" json:"mail,omitempty"`
+	Events    []*Event    `protobuf:"bytes,11,rep,name=events,proto3" json:"events,omitempty"`
+	Series    []*Series   `protobuf:"bytes,12,rep,name=series,proto3" json:"series,omitempty"`
+	Callable  []*Callable `protobuf:"bytes,13,rep,name=callable,proto3" json:"callable,omitempty"`
+	Answers   []*Answer   `protobuf:"bytes,14,rep,name=answers,proto3" json:"answers,omitempty"`
+	// On "poll": return as soon as the mailbox has answered, with mail or without.
+	NoWait        bool `protobuf:"varint,15,opt,name=no_wait,json=noWait,proto3" json:"no_wait,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -409,6 +411,13 @@ func (x *Call) GetAnswers() []*Answer {
 	return nil
 }
 
+func (x *Call) GetNoWait() bool {
+	if x != nil {
+		return x.NoWait
+	}
+	return false
+}
+
 type Result struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Text          []byte                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
@@ -423,6 +432,7 @@ type Result struct {
 	Written       []*Written             `protobuf:"bytes,10,rep,name=written,proto3" json:"written,omitempty"`
 	Proposals     []*Proposal            `protobuf:"bytes,11,rep,name=proposals,proto3" json:"proposals,omitempty"`
 	Changes       []*Change              `protobuf:"bytes,12,rep,name=changes,proto3" json:"changes,omitempty"`
+	Missed        []*Missed              `protobuf:"bytes,13,rep,name=missed,proto3" json:"missed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -541,6 +551,83 @@ func (x *Result) GetChanges() []*Change {
 	return nil
 }
 
+func (x *Result) GetMissed() []*Missed {
+	if x != nil {
+		return x.Missed
+	}
+	return nil
+}
+
+// A mail that a poll tool knows of and could not fetch.
+type Missed struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Id      string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	From    string                 `protobuf:"bytes,2,opt,name=from,proto3" json:"from,omitempty"`
+	Subject string                 `protobuf:"bytes,3,opt,name=subject,proto3" json:"subject,omitempty"`
+	// Empty takes back an earlier report with the same id.
+	Reason        string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Missed) Reset() {
+	*x = Missed{}
+	mi := &file_tool_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Missed) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Missed) ProtoMessage() {}
+
+func (x *Missed) ProtoReflect() protoreflect.Message {
+	mi := &file_tool_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Missed.ProtoReflect.Descriptor instead.
+func (*Missed) Descriptor() ([]byte, []int) {
+	return file_tool_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Missed) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Missed) GetFrom() string {
+	if x != nil {
+		return x.From
+	}
+	return ""
+}
+
+func (x *Missed) GetSubject() string {
+	if x != nil {
+		return x.Subject
+	}
+	return ""
+}
+
+func (x *Missed) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 type Mail struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	MessageId string                 `protobuf:"bytes,1,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
@@ -560,7 +647,7 @@ type Mail struct {
 
 func (x *Mail) Reset() {
 	*x = Mail{}
-	mi := &file_tool_proto_msgTypes[7]
+	mi := &file_tool_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -572,7 +659,7 @@ func (x *Mail) String() string {
 func (*Mail) ProtoMessage() {}
 
 func (x *Mail) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[7]
+	mi := &file_tool_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -585,7 +672,7 @@ func (x *Mail) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Mail.ProtoReflect.Descriptor instead.
 func (*Mail) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{7}
+	return file_tool_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Mail) GetMessageId() string {
@@ -692,7 +779,7 @@ type Event struct {
 
 func (x *Event) Reset() {
 	*x = Event{}
-	mi := &file_tool_proto_msgTypes[8]
+	mi := &file_tool_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -704,7 +791,7 @@ func (x *Event) String() string {
 func (*Event) ProtoMessage() {}
 
 func (x *Event) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[8]
+	mi := &file_tool_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -717,7 +804,7 @@ func (x *Event) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Event.ProtoReflect.Descriptor instead.
 func (*Event) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{8}
+	return file_tool_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Event) GetUid() string {
@@ -943,7 +1030,7 @@ type Change struct {
 
 func (x *Change) Reset() {
 	*x = Change{}
-	mi := &file_tool_proto_msgTypes[9]
+	mi := &file_tool_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -955,7 +1042,7 @@ func (x *Change) String() string {
 func (*Change) ProtoMessage() {}
 
 func (x *Change) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[9]
+	mi := &file_tool_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -968,7 +1055,7 @@ func (x *Change) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Change.ProtoReflect.Descriptor instead.
 func (*Change) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{9}
+	return file_tool_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Change) GetIntent() string {
@@ -1049,7 +1136,7 @@ type Target struct {
 
 func (x *Target) Reset() {
 	*x = Target{}
-	mi := &file_tool_proto_msgTypes[10]
+	mi := &file_tool_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1061,7 +1148,7 @@ func (x *Target) String() string {
 func (*Target) ProtoMessage() {}
 
 func (x *Target) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[10]
+	mi := &file_tool_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1074,7 +1161,7 @@ func (x *Target) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Target.ProtoReflect.Descriptor instead.
 func (*Target) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{10}
+	return file_tool_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Target) GetStart() *Time {
@@ -1141,7 +1228,7 @@ type Revision struct {
 
 func (x *Revision) Reset() {
 	*x = Revision{}
-	mi := &file_tool_proto_msgTypes[11]
+	mi := &file_tool_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1153,7 +1240,7 @@ func (x *Revision) String() string {
 func (*Revision) ProtoMessage() {}
 
 func (x *Revision) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[11]
+	mi := &file_tool_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1166,7 +1253,7 @@ func (x *Revision) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Revision.ProtoReflect.Descriptor instead.
 func (*Revision) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{11}
+	return file_tool_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Revision) GetStart() *Time {
@@ -1229,7 +1316,7 @@ type Clock struct {
 
 func (x *Clock) Reset() {
 	*x = Clock{}
-	mi := &file_tool_proto_msgTypes[12]
+	mi := &file_tool_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1241,7 +1328,7 @@ func (x *Clock) String() string {
 func (*Clock) ProtoMessage() {}
 
 func (x *Clock) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[12]
+	mi := &file_tool_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1254,7 +1341,7 @@ func (x *Clock) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Clock.ProtoReflect.Descriptor instead.
 func (*Clock) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{12}
+	return file_tool_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Clock) GetHour() int32 {
@@ -1292,7 +1379,7 @@ type Time struct {
 
 func (x *Time) Reset() {
 	*x = Time{}
-	mi := &file_tool_proto_msgTypes[13]
+	mi := &file_tool_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1304,7 +1391,7 @@ func (x *Time) String() string {
 func (*Time) ProtoMessage() {}
 
 func (x *Time) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[13]
+	mi := &file_tool_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1317,7 +1404,7 @@ func (x *Time) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Time.ProtoReflect.Descriptor instead.
 func (*Time) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{13}
+	return file_tool_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Time) GetWall() *timestamppb.Timestamp {
@@ -1358,7 +1445,7 @@ type ZoneRule struct {
 
 func (x *ZoneRule) Reset() {
 	*x = ZoneRule{}
-	mi := &file_tool_proto_msgTypes[14]
+	mi := &file_tool_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1370,7 +1457,7 @@ func (x *ZoneRule) String() string {
 func (*ZoneRule) ProtoMessage() {}
 
 func (x *ZoneRule) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[14]
+	mi := &file_tool_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1383,7 +1470,7 @@ func (x *ZoneRule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ZoneRule.ProtoReflect.Descriptor instead.
 func (*ZoneRule) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{14}
+	return file_tool_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ZoneRule) GetStart() *timestamppb.Timestamp {
@@ -1453,7 +1540,7 @@ type Series struct {
 
 func (x *Series) Reset() {
 	*x = Series{}
-	mi := &file_tool_proto_msgTypes[15]
+	mi := &file_tool_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1465,7 +1552,7 @@ func (x *Series) String() string {
 func (*Series) ProtoMessage() {}
 
 func (x *Series) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[15]
+	mi := &file_tool_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1478,7 +1565,7 @@ func (x *Series) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Series.ProtoReflect.Descriptor instead.
 func (*Series) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{15}
+	return file_tool_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Series) GetUid() string {
@@ -1508,14 +1595,16 @@ type Written struct {
 	File    []byte                 `protobuf:"bytes,2,opt,name=file,proto3" json:"file,omitempty"`
 	Receipt []byte                 `protobuf:"bytes,3,opt,name=receipt,proto3" json:"receipt,omitempty"`
 	// "edited" or "deleted" when the user got there first.
-	Conflict      string `protobuf:"bytes,4,opt,name=conflict,proto3" json:"conflict,omitempty"`
+	Conflict string `protobuf:"bytes,4,opt,name=conflict,proto3" json:"conflict,omitempty"`
+	// Why this version of the series can never be written.
+	Refusal       string `protobuf:"bytes,5,opt,name=refusal,proto3" json:"refusal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Written) Reset() {
 	*x = Written{}
-	mi := &file_tool_proto_msgTypes[16]
+	mi := &file_tool_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1527,7 +1616,7 @@ func (x *Written) String() string {
 func (*Written) ProtoMessage() {}
 
 func (x *Written) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[16]
+	mi := &file_tool_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1540,7 +1629,7 @@ func (x *Written) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Written.ProtoReflect.Descriptor instead.
 func (*Written) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{16}
+	return file_tool_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Written) GetUid() string {
@@ -1571,6 +1660,13 @@ func (x *Written) GetConflict() string {
 	return ""
 }
 
+func (x *Written) GetRefusal() string {
+	if x != nil {
+		return x.Refusal
+	}
+	return ""
+}
+
 type Callable struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Tool          string                 `protobuf:"bytes,1,opt,name=tool,proto3" json:"tool,omitempty"`
@@ -1581,7 +1677,7 @@ type Callable struct {
 
 func (x *Callable) Reset() {
 	*x = Callable{}
-	mi := &file_tool_proto_msgTypes[17]
+	mi := &file_tool_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1593,7 +1689,7 @@ func (x *Callable) String() string {
 func (*Callable) ProtoMessage() {}
 
 func (x *Callable) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[17]
+	mi := &file_tool_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1606,7 +1702,7 @@ func (x *Callable) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Callable.ProtoReflect.Descriptor instead.
 func (*Callable) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{17}
+	return file_tool_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Callable) GetTool() string {
@@ -1633,7 +1729,7 @@ type Proposal struct {
 
 func (x *Proposal) Reset() {
 	*x = Proposal{}
-	mi := &file_tool_proto_msgTypes[18]
+	mi := &file_tool_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1645,7 +1741,7 @@ func (x *Proposal) String() string {
 func (*Proposal) ProtoMessage() {}
 
 func (x *Proposal) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[18]
+	mi := &file_tool_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1658,7 +1754,7 @@ func (x *Proposal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Proposal.ProtoReflect.Descriptor instead.
 func (*Proposal) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{18}
+	return file_tool_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Proposal) GetTool() string {
@@ -1686,7 +1782,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_tool_proto_msgTypes[19]
+	mi := &file_tool_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1698,7 +1794,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[19]
+	mi := &file_tool_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1711,7 +1807,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{19}
+	return file_tool_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Answer) GetProposal() *Proposal {
@@ -1753,7 +1849,7 @@ const file_tool_proto_rawDesc = "" +
 	"\aSetting\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x1a\n" +
-	"\brequired\x18\x03 \x01(\bR\brequired\"\xeb\x03\n" +
+	"\brequired\x18\x03 \x01(\bR\brequired\"\x84\x04\n" +
 	"\x04Call\x12\x14\n" +
 	"\x05trace\x18\x01 \x01(\tR\x05trace\x12\x12\n" +
 	"\x04hook\x18\x02 \x01(\tR\x04hook\x12\x12\n" +
@@ -1770,7 +1866,8 @@ const file_tool_proto_rawDesc = "" +
 	"\x06events\x18\v \x03(\v2\x18.emaildrop.tool.v1.EventR\x06events\x121\n" +
 	"\x06series\x18\f \x03(\v2\x19.emaildrop.tool.v1.SeriesR\x06series\x127\n" +
 	"\bcallable\x18\r \x03(\v2\x1b.emaildrop.tool.v1.CallableR\bcallable\x123\n" +
-	"\aanswers\x18\x0e \x03(\v2\x19.emaildrop.tool.v1.AnswerR\aanswers\"\xb6\x03\n" +
+	"\aanswers\x18\x0e \x03(\v2\x19.emaildrop.tool.v1.AnswerR\aanswers\x12\x17\n" +
+	"\ano_wait\x18\x0f \x01(\bR\x06noWait\"\xe9\x03\n" +
 	"\x06Result\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\fR\x04text\x12\x16\n" +
 	"\x06stderr\x18\x02 \x01(\fR\x06stderr\x12\x1b\n" +
@@ -1784,7 +1881,13 @@ const file_tool_proto_rawDesc = "" +
 	"\awritten\x18\n" +
 	" \x03(\v2\x1a.emaildrop.tool.v1.WrittenR\awritten\x129\n" +
 	"\tproposals\x18\v \x03(\v2\x1b.emaildrop.tool.v1.ProposalR\tproposals\x123\n" +
-	"\achanges\x18\f \x03(\v2\x19.emaildrop.tool.v1.ChangeR\achanges\"\x95\x02\n" +
+	"\achanges\x18\f \x03(\v2\x19.emaildrop.tool.v1.ChangeR\achanges\x121\n" +
+	"\x06missed\x18\r \x03(\v2\x19.emaildrop.tool.v1.MissedR\x06missed\"^\n" +
+	"\x06Missed\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04from\x18\x02 \x01(\tR\x04from\x12\x18\n" +
+	"\asubject\x18\x03 \x01(\tR\asubject\x12\x16\n" +
+	"\x06reason\x18\x04 \x01(\tR\x06reason\"\x95\x02\n" +
 	"\x04Mail\x12\x1d\n" +
 	"\n" +
 	"message_id\x18\x01 \x01(\tR\tmessageId\x12\x12\n" +
@@ -1883,12 +1986,13 @@ const file_tool_proto_rawDesc = "" +
 	"\x06Series\x12\x10\n" +
 	"\x03uid\x18\x01 \x01(\tR\x03uid\x120\n" +
 	"\x06events\x18\x02 \x03(\v2\x18.emaildrop.tool.v1.EventR\x06events\x12\x18\n" +
-	"\areceipt\x18\x03 \x01(\fR\areceipt\"e\n" +
+	"\areceipt\x18\x03 \x01(\fR\areceipt\"\x7f\n" +
 	"\aWritten\x12\x10\n" +
 	"\x03uid\x18\x01 \x01(\tR\x03uid\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\fR\x04file\x12\x18\n" +
 	"\areceipt\x18\x03 \x01(\fR\areceipt\x12\x1a\n" +
-	"\bconflict\x18\x04 \x01(\tR\bconflict\"4\n" +
+	"\bconflict\x18\x04 \x01(\tR\bconflict\x12\x18\n" +
+	"\arefusal\x18\x05 \x01(\tR\arefusal\"4\n" +
 	"\bCallable\x12\x12\n" +
 	"\x04tool\x18\x01 \x01(\tR\x04tool\x12\x14\n" +
 	"\x05forms\x18\x02 \x03(\tR\x05forms\"2\n" +
@@ -1916,7 +2020,7 @@ func file_tool_proto_rawDescGZIP() []byte {
 	return file_tool_proto_rawDescData
 }
 
-var file_tool_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_tool_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_tool_proto_goTypes = []any{
 	(*DescribeRequest)(nil),       // 0: emaildrop.tool.v1.DescribeRequest
 	(*WarmRequest)(nil),           // 1: emaildrop.tool.v1.WarmRequest
@@ -1925,70 +2029,72 @@ var file_tool_proto_goTypes = []any{
 	(*Setting)(nil),               // 4: emaildrop.tool.v1.Setting
 	(*Call)(nil),                  // 5: emaildrop.tool.v1.Call
 	(*Result)(nil),                // 6: emaildrop.tool.v1.Result
-	(*Mail)(nil),                  // 7: emaildrop.tool.v1.Mail
-	(*Event)(nil),                 // 8: emaildrop.tool.v1.Event
-	(*Change)(nil),                // 9: emaildrop.tool.v1.Change
-	(*Target)(nil),                // 10: emaildrop.tool.v1.Target
-	(*Revision)(nil),              // 11: emaildrop.tool.v1.Revision
-	(*Clock)(nil),                 // 12: emaildrop.tool.v1.Clock
-	(*Time)(nil),                  // 13: emaildrop.tool.v1.Time
-	(*ZoneRule)(nil),              // 14: emaildrop.tool.v1.ZoneRule
-	(*Series)(nil),                // 15: emaildrop.tool.v1.Series
-	(*Written)(nil),               // 16: emaildrop.tool.v1.Written
-	(*Callable)(nil),              // 17: emaildrop.tool.v1.Callable
-	(*Proposal)(nil),              // 18: emaildrop.tool.v1.Proposal
-	(*Answer)(nil),                // 19: emaildrop.tool.v1.Answer
-	(*timestamppb.Timestamp)(nil), // 20: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 21: google.protobuf.Duration
+	(*Missed)(nil),                // 7: emaildrop.tool.v1.Missed
+	(*Mail)(nil),                  // 8: emaildrop.tool.v1.Mail
+	(*Event)(nil),                 // 9: emaildrop.tool.v1.Event
+	(*Change)(nil),                // 10: emaildrop.tool.v1.Change
+	(*Target)(nil),                // 11: emaildrop.tool.v1.Target
+	(*Revision)(nil),              // 12: emaildrop.tool.v1.Revision
+	(*Clock)(nil),                 // 13: emaildrop.tool.v1.Clock
+	(*Time)(nil),                  // 14: emaildrop.tool.v1.Time
+	(*ZoneRule)(nil),              // 15: emaildrop.tool.v1.ZoneRule
+	(*Series)(nil),                // 16: emaildrop.tool.v1.Series
+	(*Written)(nil),               // 17: emaildrop.tool.v1.Written
+	(*Callable)(nil),              // 18: emaildrop.tool.v1.Callable
+	(*Proposal)(nil),              // 19: emaildrop.tool.v1.Proposal
+	(*Answer)(nil),                // 20: emaildrop.tool.v1.Answer
+	(*timestamppb.Timestamp)(nil), // 21: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 22: google.protobuf.Duration
 }
 var file_tool_proto_depIdxs = []int32{
 	4,  // 0: emaildrop.tool.v1.Manifest.settings:type_name -> emaildrop.tool.v1.Setting
-	20, // 1: emaildrop.tool.v1.Call.now:type_name -> google.protobuf.Timestamp
-	7,  // 2: emaildrop.tool.v1.Call.mail:type_name -> emaildrop.tool.v1.Mail
-	8,  // 3: emaildrop.tool.v1.Call.events:type_name -> emaildrop.tool.v1.Event
-	15, // 4: emaildrop.tool.v1.Call.series:type_name -> emaildrop.tool.v1.Series
-	17, // 5: emaildrop.tool.v1.Call.callable:type_name -> emaildrop.tool.v1.Callable
-	19, // 6: emaildrop.tool.v1.Call.answers:type_name -> emaildrop.tool.v1.Answer
-	7,  // 7: emaildrop.tool.v1.Result.mail:type_name -> emaildrop.tool.v1.Mail
-	8,  // 8: emaildrop.tool.v1.Result.events:type_name -> emaildrop.tool.v1.Event
-	16, // 9: emaildrop.tool.v1.Result.written:type_name -> emaildrop.tool.v1.Written
-	18, // 10: emaildrop.tool.v1.Result.proposals:type_name -> emaildrop.tool.v1.Proposal
-	9,  // 11: emaildrop.tool.v1.Result.changes:type_name -> emaildrop.tool.v1.Change
-	20, // 12: emaildrop.tool.v1.Mail.sent:type_name -> google.protobuf.Timestamp
-	20, // 13: emaildrop.tool.v1.Event.stamp:type_name -> google.protobuf.Timestamp
-	13, // 14: emaildrop.tool.v1.Event.recurrence_id:type_name -> emaildrop.tool.v1.Time
-	13, // 15: emaildrop.tool.v1.Event.start:type_name -> emaildrop.tool.v1.Time
-	13, // 16: emaildrop.tool.v1.Event.end:type_name -> emaildrop.tool.v1.Time
-	13, // 17: emaildrop.tool.v1.Event.rdates:type_name -> emaildrop.tool.v1.Time
-	13, // 18: emaildrop.tool.v1.Event.exdates:type_name -> emaildrop.tool.v1.Time
-	13, // 19: emaildrop.tool.v1.Event.moved_from:type_name -> emaildrop.tool.v1.Time
-	10, // 20: emaildrop.tool.v1.Change.target:type_name -> emaildrop.tool.v1.Target
-	11, // 21: emaildrop.tool.v1.Change.new:type_name -> emaildrop.tool.v1.Revision
-	8,  // 22: emaildrop.tool.v1.Change.otherwise:type_name -> emaildrop.tool.v1.Event
-	20, // 23: emaildrop.tool.v1.Change.stamp:type_name -> google.protobuf.Timestamp
-	13, // 24: emaildrop.tool.v1.Target.start:type_name -> emaildrop.tool.v1.Time
-	13, // 25: emaildrop.tool.v1.Target.through:type_name -> emaildrop.tool.v1.Time
-	12, // 26: emaildrop.tool.v1.Target.clock:type_name -> emaildrop.tool.v1.Clock
-	13, // 27: emaildrop.tool.v1.Revision.start:type_name -> emaildrop.tool.v1.Time
-	13, // 28: emaildrop.tool.v1.Revision.end:type_name -> emaildrop.tool.v1.Time
-	12, // 29: emaildrop.tool.v1.Revision.clock:type_name -> emaildrop.tool.v1.Clock
-	21, // 30: emaildrop.tool.v1.Revision.shift:type_name -> google.protobuf.Duration
-	20, // 31: emaildrop.tool.v1.Time.wall:type_name -> google.protobuf.Timestamp
-	14, // 32: emaildrop.tool.v1.Time.rules:type_name -> emaildrop.tool.v1.ZoneRule
-	20, // 33: emaildrop.tool.v1.ZoneRule.start:type_name -> google.protobuf.Timestamp
-	8,  // 34: emaildrop.tool.v1.Series.events:type_name -> emaildrop.tool.v1.Event
-	18, // 35: emaildrop.tool.v1.Answer.proposal:type_name -> emaildrop.tool.v1.Proposal
-	5,  // 36: emaildrop.tool.v1.Tool.Run:input_type -> emaildrop.tool.v1.Call
-	0,  // 37: emaildrop.tool.v1.Tool.Describe:input_type -> emaildrop.tool.v1.DescribeRequest
-	1,  // 38: emaildrop.tool.v1.Tool.Warm:input_type -> emaildrop.tool.v1.WarmRequest
-	6,  // 39: emaildrop.tool.v1.Tool.Run:output_type -> emaildrop.tool.v1.Result
-	3,  // 40: emaildrop.tool.v1.Tool.Describe:output_type -> emaildrop.tool.v1.Manifest
-	2,  // 41: emaildrop.tool.v1.Tool.Warm:output_type -> emaildrop.tool.v1.WarmReply
-	39, // [39:42] is the sub-list for method output_type
-	36, // [36:39] is the sub-list for method input_type
-	36, // [36:36] is the sub-list for extension type_name
-	36, // [36:36] is the sub-list for extension extendee
-	0,  // [0:36] is the sub-list for field type_name
+	21, // 1: emaildrop.tool.v1.Call.now:type_name -> google.protobuf.Timestamp
+	8,  // 2: emaildrop.tool.v1.Call.mail:type_name -> emaildrop.tool.v1.Mail
+	9,  // 3: emaildrop.tool.v1.Call.events:type_name -> emaildrop.tool.v1.Event
+	16, // 4: emaildrop.tool.v1.Call.series:type_name -> emaildrop.tool.v1.Series
+	18, // 5: emaildrop.tool.v1.Call.callable:type_name -> emaildrop.tool.v1.Callable
+	20, // 6: emaildrop.tool.v1.Call.answers:type_name -> emaildrop.tool.v1.Answer
+	8,  // 7: emaildrop.tool.v1.Result.mail:type_name -> emaildrop.tool.v1.Mail
+	9,  // 8: emaildrop.tool.v1.Result.events:type_name -> emaildrop.tool.v1.Event
+	17, // 9: emaildrop.tool.v1.Result.written:type_name -> emaildrop.tool.v1.Written
+	19, // 10: emaildrop.tool.v1.Result.proposals:type_name -> emaildrop.tool.v1.Proposal
+	10, // 11: emaildrop.tool.v1.Result.changes:type_name -> emaildrop.tool.v1.Change
+	7,  // 12: emaildrop.tool.v1.Result.missed:type_name -> emaildrop.tool.v1.Missed
+	21, // 13: emaildrop.tool.v1.Mail.sent:type_name -> google.protobuf.Timestamp
+	21, // 14: emaildrop.tool.v1.Event.stamp:type_name -> google.protobuf.Timestamp
+	14, // 15: emaildrop.tool.v1.Event.recurrence_id:type_name -> emaildrop.tool.v1.Time
+	14, // 16: emaildrop.tool.v1.Event.start:type_name -> emaildrop.tool.v1.Time
+	14, // 17: emaildrop.tool.v1.Event.end:type_name -> emaildrop.tool.v1.Time
+	14, // 18: emaildrop.tool.v1.Event.rdates:type_name -> emaildrop.tool.v1.Time
+	14, // 19: emaildrop.tool.v1.Event.exdates:type_name -> emaildrop.tool.v1.Time
+	14, // 20: emaildrop.tool.v1.Event.moved_from:type_name -> emaildrop.tool.v1.Time
+	11, // 21: emaildrop.tool.v1.Change.target:type_name -> emaildrop.tool.v1.Target
+	12, // 22: emaildrop.tool.v1.Change.new:type_name -> emaildrop.tool.v1.Revision
+	9,  // 23: emaildrop.tool.v1.Change.otherwise:type_name -> emaildrop.tool.v1.Event
+	21, // 24: emaildrop.tool.v1.Change.stamp:type_name -> google.protobuf.Timestamp
+	14, // 25: emaildrop.tool.v1.Target.start:type_name -> emaildrop.tool.v1.Time
+	14, // 26: emaildrop.tool.v1.Target.through:type_name -> emaildrop.tool.v1.Time
+	13, // 27: emaildrop.tool.v1.Target.clock:type_name -> emaildrop.tool.v1.Clock
+	14, // 28: emaildrop.tool.v1.Revision.start:type_name -> emaildrop.tool.v1.Time
+	14, // 29: emaildrop.tool.v1.Revision.end:type_name -> emaildrop.tool.v1.Time
+	13, // 30: emaildrop.tool.v1.Revision.clock:type_name -> emaildrop.tool.v1.Clock
+	22, // 31: emaildrop.tool.v1.Revision.shift:type_name -> google.protobuf.Duration
+	21, // 32: emaildrop.tool.v1.Time.wall:type_name -> google.protobuf.Timestamp
+	15, // 33: emaildrop.tool.v1.Time.rules:type_name -> emaildrop.tool.v1.ZoneRule
+	21, // 34: emaildrop.tool.v1.ZoneRule.start:type_name -> google.protobuf.Timestamp
+	9,  // 35: emaildrop.tool.v1.Series.events:type_name -> emaildrop.tool.v1.Event
+	19, // 36: emaildrop.tool.v1.Answer.proposal:type_name -> emaildrop.tool.v1.Proposal
+	5,  // 37: emaildrop.tool.v1.Tool.Run:input_type -> emaildrop.tool.v1.Call
+	0,  // 38: emaildrop.tool.v1.Tool.Describe:input_type -> emaildrop.tool.v1.DescribeRequest
+	1,  // 39: emaildrop.tool.v1.Tool.Warm:input_type -> emaildrop.tool.v1.WarmRequest
+	6,  // 40: emaildrop.tool.v1.Tool.Run:output_type -> emaildrop.tool.v1.Result
+	3,  // 41: emaildrop.tool.v1.Tool.Describe:output_type -> emaildrop.tool.v1.Manifest
+	2,  // 42: emaildrop.tool.v1.Tool.Warm:output_type -> emaildrop.tool.v1.WarmReply
+	40, // [40:43] is the sub-list for method output_type
+	37, // [37:40] is the sub-list for method input_type
+	37, // [37:37] is the sub-list for extension type_name
+	37, // [37:37] is the sub-list for extension extendee
+	0,  // [0:37] is the sub-list for field type_name
 }
 
 func init() { file_tool_proto_init() }
@@ -2002,7 +2108,7 @@ func file_tool_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tool_proto_rawDesc), len(file_tool_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   20,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
