@@ -101,7 +101,7 @@ func (r *pdfReader) readWideWidths(f *font, descendant pdf.Value) {
 func (r *pdfReader) readCMap(f *font, cmap []byte) {
 	put := func(code int, text string, step int) {
 		r.spend(entryCost)
-		if runes := []rune(charset.UTF16([]byte(text[:min(len(text), entryCost)]))); len(runes) > 0 {
+		if runes := []rune(charset.Decode([]byte(text[:min(len(text), entryCost)]), "utf-16be")); len(runes) > 0 {
 			runes[len(runes)-1] += rune(step)
 			f.texts[code] = string(runes)
 		}

@@ -2,6 +2,7 @@ package message
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -9,18 +10,24 @@ import (
 // Is reports whether data is a mail. Pasted text such as "Date: Saturday" above
 // "Time: 3 pm" is not.
 func Is(data []byte) bool {
-	header, _ := splitHeader(unwrap(data[:min(len(data), 64<<10)]))
+	header := ParseHeader(unwrap(data[:min(len(data), 64<<10)]))
 	if from := header.Get("From"); strings.Contains(from, "@") || from != "" && header.Get("Subject") != "" {
 		return true
 	}
-	for line := range bytes.Lines(header) {
-		if name, _ := cutField(line); isTransportField(name) {
-			return true
-		}
+	if header.isTransported() {
+		return true
 	}
 	// With no sender, only a Date as a program writes it makes a mail.
 	date := header.Get("Date")
 	return strings.Count(date, ":") == 2 && header.Get("Subject") != ""
+}
+
+// isTransported reports whether h has a field that only a mail program would write.
+func (h Header) isTransported() bool {
+	return slices.ContainsFunc([]string{
+		"Received", "Return-Path", "Delivered-To", "Message-ID", "MIME-Version", "DKIM-Signature",
+		"Content-Type", "Content-Transfer-Encoding", "Content-Disposition", "X-Mailer",
+	}, h.fields.Has)
 }
 
 // unwrap takes off what mail stores put around a message: the "From " line of
@@ -40,7 +47,7 @@ func unwrap(raw []byte) []byte {
 		}
 		line, rest = cutLine(raw)
 	}
-	if name, _ := cutField(line); name == nil && bytes.HasPrefix(bytes.TrimPrefix(line, []byte(">")), []byte("From ")) {
+	if sender, found := bytes.CutPrefix(bytes.TrimPrefix(line, []byte(">")), []byte("From ")); found && !bytes.HasPrefix(bytes.TrimSpace(sender), []byte(":")) {
 		return rest
 	}
 	return raw

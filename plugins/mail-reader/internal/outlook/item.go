@@ -6,6 +6,7 @@ package outlook
 import (
 	"bytes"
 	"cmp"
+	"encoding/base64"
 	"errors"
 	"strings"
 	"time"
@@ -40,8 +41,14 @@ const headSize = 2048
 
 var errCutShort = errors.New("the Outlook data is cut short or damaged; save it again")
 
+// Base64TNEF begins a winmail.dat that was cut out of a mail and never decoded.
+const Base64TNEF = "eJ8+I"
+
 // Parse reads either format.
 func Parse(data []byte) (*Item, error) {
+	if bytes.HasPrefix(data, []byte(Base64TNEF)) {
+		data, _ = base64.StdEncoding.AppendDecode(nil, data) // parseTNEF notices if it is cut short
+	}
 	if IsTNEF(data) {
 		return parseTNEF(data)
 	}
@@ -109,7 +116,7 @@ func (i *Item) text(id id) string { return i.decode(i.properties[id]) }
 
 func (i *Item) decode(v value) string {
 	if v.kind == typeUnicode {
-		return strings.TrimRight(charset.UTF16LE(v.data), "\x00")
+		return strings.TrimRight(charset.Decode(v.data, "utf-16le"), "\x00")
 	}
 	page := cmp.Or(i.codePage, i.properties.number(tagCodePage), i.properties.number(tagInternetCodePage))
 	switch page {

@@ -28,7 +28,7 @@ func (i *Item) zone(ids ...id) (sdk.Zone, bool) {
 // name, then rules of which one is in effect.
 func readDefinition(c *cursor) (zone sdk.Zone) {
 	c.take(6)
-	if name, ok := ics.WindowsZone(charset.UTF16LE(c.take(2 * c.uint16()))); ok {
+	if name, ok := ics.WindowsZone(charset.Decode(c.take(2*c.uint16()), "utf-16le")); ok {
 		return sdk.Zone{Name: name}
 	}
 	count := c.uint16()

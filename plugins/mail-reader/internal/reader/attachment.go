@@ -29,10 +29,9 @@ func (r *reading) attachment(l *letter, f file, kind kind) {
 		}
 	case kind == kindMail, kind == kindSigned, kind == kindOutlook && !f.isUnreadDocument():
 		err = r.attachedMail(l, f, kind)
-	case kind == kindArchive, f.isUnreadDocument():
+	case kind == kindDateless:
+	case kind == kindArchive, kind == kindUnknown, (kind == kindWord || kind == kindOutlook) && f.isUnreadDocument():
 		err = errors.New("emaildrop cannot read this kind of file; look at it for dates")
-	case kind == kindUnknown, kind == kindText && !f.isPlainText():
-		// Signatures, contact cards, sound and the like.
 	default:
 		var text string
 		text, err = r.content(l, f, kind)
@@ -49,13 +48,14 @@ func (r *reading) warnUnread(f file, err error) {
 	r.warn(fmt.Sprintf("%s was not read: %v", f.label(), err))
 }
 
-func (f file) isUnreadDocument() bool {
-	return f.hasExtension(".doc", ".xls", ".xlsx", ".ppt", ".pptx", ".pub", ".odt", ".ods", ".odp",
-		".pages", ".numbers", ".key", ".pkpass", ".zip", ".csv") || f.mediaType == "application/msword" && f.name == ""
+func (r *reading) warnPartlyRead(f file, err error) {
+	r.warn(fmt.Sprintf("%s was read only in part: %v", f.label(), err))
 }
 
-func (f file) isPlainText() bool {
-	return f.hasExtension(".txt", ".text", ".md") || f.hasExtension("") && (f.mediaType == "text/plain" || f.mediaType == "")
+// isUnreadDocument knows by name the documents whose containers are those of .docx and .msg.
+func (f file) isUnreadDocument() bool {
+	return f.hasExtension(".doc", ".xls", ".xlsx", ".ppt", ".pptx", ".pub", ".odt", ".ods", ".odp",
+		".pages", ".numbers", ".key", ".pkpass", ".zip") || f.mediaType == "application/msword" && f.name == ""
 }
 
 // isDecoration judges an image by its name, and one within the body also by its size.
@@ -94,24 +94,24 @@ func (r *reading) content(l *letter, f file, kind kind) (string, error) {
 	}
 	switch kind {
 	case kindCalendar:
-		text := charset.Decode(data, f.charset)
+		text := r.decode(f, data)
 		calendar, err := ics.Parse([]byte(text), r.zone)
 		r.warn(calendar.Warnings...)
 		l.invite(calendar.Method, calendar.Events)
 		// A calendar may be pasted below a note.
 		return visible.Plain(text[:max(strings.Index(text, "BEGIN:V"), 0)]), err
 	case kindJSON:
-		events, warnings := booking.FromJSON([]byte(charset.Decode(data, f.charset)), r.zone)
+		events, warnings := booking.FromJSON([]byte(r.decode(f, data)), r.zone)
 		l.bookings = append(l.bookings, events...)
 		r.warn(warnings...)
 		return "", nil
 	case kindHTML:
-		page, err := r.page(l, decodeHTML(data, f.charset))
+		page, err := r.page(l, r.decode(f, data))
 		return page.text, err
 	case kindPDF:
 		text, err := document.PDF(data)
 		if err != nil && text != "" {
-			r.warn(fmt.Sprintf("%s was read only in part: %v", f.label(), err))
+			r.warnPartlyRead(f, err)
 			return text, nil
 		}
 		return text, err
@@ -120,7 +120,7 @@ func (r *reading) content(l *letter, f file, kind kind) (string, error) {
 	case kindRTF:
 		return layOut(document.RTF(data))
 	default:
-		return visible.Plain(charset.Decode(data, f.charset)), nil
+		return visible.Plain(r.decode(f, data)), nil
 	}
 }
 
@@ -164,5 +164,19 @@ func (r *reading) load(f file, limit int) ([]byte, error) {
 	if r.decoded += f.size; r.decoded > maxDecoded {
 		return nil, fmt.Errorf("the mail unpacks to more than %d MiB, which is the limit", maxDecoded>>20)
 	}
-	return f.load(), nil
+	data, err := f.load()
+	if err != nil && len(data) > 0 {
+		r.warnPartlyRead(f, err)
+		return data, nil
+	}
+	return data, err
+}
+
+// decode returns f's content as text.
+func (r *reading) decode(f file, data []byte) string {
+	if !charset.Known(f.charset) {
+		r.warn(fmt.Sprintf("%s is in the unknown charset %q, so some of it may have been misread", f.label(), cut(f.charset, 40)))
+		f.charset = ""
+	}
+	return charset.Decode(data, f.charset)
 }

@@ -1,11 +1,9 @@
 package reader
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/booking"
-	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/charset"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/visible"
 )
 
@@ -57,16 +55,9 @@ func (r *reading) page(l *letter, source string) (body, error) {
 	events, warnings := booking.Find(page.Root, r.zone)
 	l.bookings = append(l.bookings, events...)
 	r.warn(warnings...)
+	if page.HasUnreadStyle {
+		r.warn("the mail's style sheet is too intricate, so text that it hides may have been read")
+	}
 	r.showsPicture = r.showsPicture || page.HasPicture && len(page.Text) < stubSize
 	return body{text: page.Text, html: true, hides: page.HasHiddenText}, nil
-}
-
-// decodeHTML falls back on the charset that the page's meta element names.
-func decodeHTML(data []byte, label string) string {
-	if label == "" || strings.EqualFold(label, "us-ascii") {
-		_, meta, _ := bytes.Cut(bytes.ToLower(data[:min(len(data), 2048)]), []byte("charset="))
-		meta = bytes.TrimLeft(meta, `"' `)
-		label = string(meta[:max(bytes.IndexAny(meta, `"'; />`), 0)])
-	}
-	return charset.Decode(data, label)
 }

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"bytes"
+	"net/http"
 	"path"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/charset"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/message"
+	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/outlook"
 )
 
 // A file is what the user handed in, or a part of it. All but its content is
@@ -17,16 +19,16 @@ type file struct {
 	name, mediaType, charset string
 	// inline is set for what is shown in the body, and not as an attachment.
 	inline bool
-	// whole is set for what the user handed in.
-	whole bool
-	size  int
-	// head is the start of the content, and load decodes all of it.
+	// whole is set for what the user handed in, and body for a mail's own text.
+	whole, body bool
+	size        int
+	// head is the start of the content, and load decodes all of it or, with an error, what it can.
 	head []byte
-	load func() []byte
+	load func() ([]byte, error)
 }
 
 func fileOf(data []byte) file {
-	return file{whole: true, size: len(data), head: data[:min(len(data), 16<<10)], load: func() []byte { return data }}
+	return file{whole: true, size: len(data), head: data[:min(len(data), 16<<10)], load: func() ([]byte, error) { return data, nil }}
 }
 
 // label names the file in a warning.
@@ -34,6 +36,8 @@ func (f file) label() string {
 	switch {
 	case f.whole:
 		return "the file"
+	case f.body:
+		return "the mail's text"
 	case f.name == "":
 		return "an attachment with no name"
 	}
@@ -58,6 +62,8 @@ const (
 	kindArchive
 	kindSigned
 	kindEncrypted
+	// kindDateless is a signature, a key, a contact card, sound or film.
+	kindDateless
 )
 
 // kind goes by the content, and asks the name and type only where that is silent.
@@ -67,15 +73,17 @@ func (f file) kind() kind {
 		kind  kind
 	}{
 		{"%PDF-", kindPDF}, {`{\rtf`, kindRTF}, {"\xd0\xcf\x11\xe0", kindOutlook}, {"\x78\x9f\x3e\x22", kindOutlook},
+		{outlook.Base64TNEF, kindOutlook},
 		{"\xff\xd8\xff", kindImage}, {"\x89PNG", kindImage}, {"GIF8", kindImage}, {"II*\x00", kindImage}, {"MM\x00*", kindImage},
 		{"PK\x03\x04", kindWord}, {"\x1f\x8b", kindArchive}, {"Rar!\x1a", kindArchive}, {"7z\xbc\xaf", kindArchive},
 		{"!BDN", kindArchive}, {"-----BEGIN PGP MESSAGE", kindEncrypted},
+		{"-----BEGIN PGP SIGNATURE", kindDateless}, {"-----BEGIN PGP PUBLIC KEY", kindDateless},
 	} {
 		if bytes.HasPrefix(f.head, []byte(known.magic)) {
 			return known.kind
 		}
 	}
-	head, _ := charset.Unicode(f.head)
+	head := charset.Unmark(f.head)
 	start := bytes.TrimSpace(head)
 	switch {
 	case len(start) == 0 && f.size == len(f.head):
@@ -84,7 +92,9 @@ func (f file) kind() kind {
 		return kindSigned
 	case hasPrefixFold(start, "BEGIN:VCALENDAR"), hasPrefixFold(start, "BEGIN:VEVENT"):
 		return kindCalendar
-	case strings.HasPrefix(f.mediaType, "image/"), f.hasExtension(".heic", ".webp", ".bmp"):
+	case hasPrefixFold(start, "BEGIN:VCARD"):
+		return kindDateless
+	case f.mediaType == "image/svg+xml":
 		return kindImage
 	case f.mediaType == "message/rfc822", f.mediaType == "message/global", message.Is(head):
 		return kindMail
@@ -104,9 +114,15 @@ func (f file) kind() kind {
 
 func (f file) binaryKind() kind {
 	brand := string(f.head[min(len(f.head), 4):min(len(f.head), 12)])
-	switch {
-	case strings.HasSuffix(brand, "WEBP"), strings.HasPrefix(brand, "ftyphei"), brand == "ftypavif":
+	mediaType := http.DetectContentType(f.head)
+	if mediaType == "application/octet-stream" {
+		mediaType = f.mediaType
+	}
+	switch family, _, _ := strings.Cut(mediaType, "/"); {
+	case family == "image", strings.HasPrefix(brand, "ftyphei"), brand == "ftypavif":
 		return kindImage
+	case family == "audio", family == "video", family == "font", strings.HasSuffix(mediaType, "-signature"), mediaType == "application/applefile":
+		return kindDateless
 	case strings.HasSuffix(f.mediaType, "pkcs7-mime"), f.hasExtension(".p7m", ".rpmsg", ".pgp", ".gpg"):
 		return kindEncrypted
 	case f.mediaType == "application/pdf", f.hasExtension(".pdf"):

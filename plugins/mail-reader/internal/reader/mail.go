@@ -14,8 +14,7 @@ import (
 
 // readMail fills l from a MIME message.
 func (r *reading) readMail(l *letter, data []byte) error {
-	data, _ = charset.Unicode(data)
-	root, err := message.Parse(data)
+	root, err := message.Parse(charset.Unmark(data))
 	if err != nil {
 		return err
 	}
@@ -61,6 +60,9 @@ func isReport(root *message.Part, sender string) bool {
 
 // part returns what p adds to the body, and puts all else that it holds into l.
 func (r *reading) part(l *letter, p *message.Part) body {
+	if p.Damage != nil {
+		r.warn("the mail is damaged: " + p.Damage.Error())
+	}
 	switch {
 	case !r.mayOpen():
 		return body{}
@@ -115,19 +117,20 @@ func bodyKind(p *message.Part, f file, content kind) (kind, bool) {
 }
 
 func (r *reading) inlineBody(l *letter, p *message.Part, f file, kind kind) body {
+	f.body = true
 	data, err := r.load(f, maxSource)
 	if err != nil {
 		r.warn("the mail's text was not read: " + err.Error())
 		return body{}
 	}
 	if kind == kindHTML {
-		page, err := r.page(l, decodeHTML(data, f.charset))
+		page, err := r.page(l, r.decode(f, data))
 		if err != nil {
 			r.warn("the mail's HTML was not read: " + err.Error())
 		}
 		return page
 	}
-	text := charset.Decode(data, f.charset)
+	text := r.decode(f, data)
 	if strings.EqualFold(p.Param("format"), "flowed") {
 		text = visible.Unflow(text, strings.EqualFold(p.Param("delsp"), "yes"))
 	}

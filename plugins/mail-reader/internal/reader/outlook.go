@@ -40,7 +40,7 @@ func (r *reading) readItem(l *letter, item *outlook.Item) {
 	name, address := item.Sender()
 	l.setHeaders(item.MessageID(), name, address, item.Subject())
 	// Only the header knows the offset of the sender's clock.
-	if sent, ok := message.Header(item.Header()).Sent(r.zone, r.dateOrder == sdk.DayFirst); ok {
+	if sent, ok := message.ParseHeader([]byte(item.Header())).Sent(r.zone, r.dateOrder == sdk.DayFirst); ok {
 		l.Sent = sent
 	} else if sent := item.Sent(); !sent.IsZero() {
 		l.Sent = sent.In(r.zone)
@@ -64,7 +64,7 @@ func (r *reading) itemContent(l *letter, item *outlook.Item) body {
 		if !r.mayOpen() {
 			break
 		}
-		f := file{name: a.Name, mediaType: a.Type, inline: a.Inline, size: a.Size, head: a.Head, load: a.Load}
+		f := file{name: a.Name, mediaType: a.Type, inline: a.Inline, size: a.Size, head: a.Head, load: func() ([]byte, error) { return a.Load(), nil }}
 		if a.Open == nil {
 			r.attachment(l, f, f.kind())
 		} else if err := r.attachedItem(l, a); err != nil {

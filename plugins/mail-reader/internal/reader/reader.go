@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/message"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/visible"
 	"github.com/emaildrop/emaildrop/sdk"
 )
@@ -25,7 +24,7 @@ func Read(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
 	r := &reading{ctx: ctx, zone: call.Location(), dateOrder: call.DateOrder}
 	mail := r.newLetter(nil)
 	mail.Sent = call.Now.In(r.zone)
-	if err := r.readWhole(mail, message.Decode(call.Raw)); err != nil {
+	if err := r.readWhole(mail, call.Raw); err != nil {
 		return nil, err
 	}
 	events := r.bounded(r.events())
@@ -104,8 +103,8 @@ func (r *reading) readWhole(l *letter, data []byte) error {
 		return errors.New("the file is an image, and emaildrop reads only text; save the words in it as a .txt file")
 	case kindArchive:
 		return errors.New("the file is an archive or an office file that emaildrop cannot read; unpack it, or save it as PDF")
-	case kindUnknown, kindEncrypted:
-		return errors.New("the file holds binary data, not a mail, calendar, web page, PDF or text")
+	case kindUnknown, kindEncrypted, kindDateless:
+		return errors.New("the file holds binary data or a contact card, not a mail, calendar, web page, PDF or text")
 	default:
 		text, err := r.content(l, f, kind)
 		if err != nil {

@@ -74,7 +74,6 @@ func TestAttachmentsAreRead(t *testing.T) {
 		"\x04", byte(len(plain(""))), plain(""), "\x04\x81", byte(len(concertText)), concertText, "\x00\x00")
 	check(t, []fileCase{
 		{"a nameless base64 calendar", with(nameless), invited},
-		{"base64 that is not declared", with(part("text/calendar", base64.StdEncoding.EncodeToString([]byte(concert("REQUEST"))))), invited},
 		{"a calendar under any type", with(attached("image/png", "a.bin", []byte(concert("PUBLISH")))), invited},
 		{"a meeting in winmail.dat", with(attached("application/ms-tnef", "winmail.dat", outlookItem(request, "").TNEF())), invited},
 		{"a flyer in winmail.dat", with(attached(anything, "winmail.dat", outlookItem("IPM.Note", "", fixture.Attachment{Data: flyer()}).TNEF())), told},
@@ -84,7 +83,10 @@ func TestAttachmentsAreRead(t *testing.T) {
 		{"a PDF", with(attached(anything, "a", flyer())), told},
 		{"mail wrapped in a signature", mail("News", attached("application/pkcs7-mime", "smime.p7m", signed)), told},
 		{"a text file", with(attached("text/plain", "a.txt", []byte(concertText))), told},
-		{"a contact card", with(attached("text/vcard", "a.vcf", []byte("NOTE:"+concertText))), ""},
+		{"a table under an odd name", with(attached("text/tab-separated-values", "schedule.tsv", []byte(concertText))), told},
+		{"text whose name has a dot", with(attached(anything, "Notes 1.3", []byte(concertText))), told},
+		{"text that is called a picture", with(attached("image/png", "a.doc", []byte(concertText))), told},
+		{"a contact card", with(attached("text/vcard", "a.vcf", []byte("BEGIN:VCARD\nNOTE:"+concertText))), ""},
 	})
 }
 
@@ -196,6 +198,12 @@ func TestWhatCannotBeReadGivesAWarning(t *testing.T) {
 		{"a damaged winmail.dat", with(attached("application/ms-tnef", "winmail.dat", outlookItem(request, "").TNEF()[:60])), "cut short"},
 		{"S/MIME", mail("News", attached("application/pkcs7-mime", "smime.p7m", []byte("0\x80\x06\x00"))), "encrypted"},
 		{"PGP", mail("News", plain("-----BEGIN PGP MESSAGE-----\n")), "encrypted"},
+		{"unknown binary data", with(attached("application/octet-stream", "plan.bin", []byte("\x00\x01\x02"))), `"plan.bin" was not read`},
+		{"sound", with(attached("application/octet-stream", "a", []byte("ID3\x00\x01\x02"))), ""},
+		{"an unknown charset", mail("News", part("text/plain; charset=utf-7", "M+AOQ-rz")), `unknown charset "utf-7"`},
+		{"damaged base64", mail("News", "Content-Transfer-Encoding: base64\n"+plain("b25l\n*")), "read only in part"},
+		{"a missing boundary", mail("News", part("multipart/mixed", "Hello")), "could not be told apart"},
+		{"selectors that would take for ever", mail("News", part("text/html", "<style>a i i i i i i i i {color:red}</style>"+strings.Repeat("<i>", 99))), "style sheet"},
 		{"a bad Date", "From: a@example.com\nDate: soon\n\nHello", "counted from 2 March 2027"},
 	} {
 		got := strings.Join(read(t, c.raw).Warnings, "\n")

@@ -20,6 +20,8 @@ type Page struct {
 	// HasHiddenText and HasPicture say what Text leaves out. A logo is no picture.
 	HasHiddenText bool
 	HasPicture    bool
+	// HasUnreadStyle says that CSS past the limits was ignored, so Text may hold hidden text.
+	HasUnreadStyle bool
 }
 
 // HTML parses and lays out a document.
@@ -36,13 +38,13 @@ func HTML(source string) (Page, error) {
 	}
 	r := renderer{sheet: readSheet(root)}
 	r.children(root, defaultStyle())
-	r.page.Root, r.page.Text = root, r.finish()
+	r.page.Root, r.page.Text, r.page.HasUnreadStyle = root, r.finish(), r.sheet.cut
 	return r.page, nil
 }
 
 type renderer struct {
 	layout
-	sheet sheet
+	sheet *sheet
 	page  Page
 }
 

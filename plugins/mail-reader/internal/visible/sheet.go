@@ -5,154 +5,147 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/andybalholm/cascadia"
+	"github.com/tdewolff/parse/v2/css"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-// These keep the work for an element constant. Rules past them are ignored.
+// The limits of one page's CSS. Rules past them are ignored.
 const (
-	maxRulesPerElement = 32
-	maxSelector        = 200
-	maxDeclarations    = 2048
-	maxAncestors       = 32
+	maxSheet    = 1 << 20
+	maxSelector = 200
+	// maxSteps bounds matching, in which a selector may try every choice of ancestors.
+	maxSteps = 50_000_000
 )
 
-// A sheet holds a page's CSS rules by the last tag, ".class" or "#id" of their
-// selector. It leaves out at-rules, so it shows the page as on a wide screen.
-type sheet map[string][]rule
-
-type rule struct {
-	// path has the selector's steps, such as "td.note", outermost first.
-	path         []string
-	declarations string
-	// rank orders rules by specificity and then by place.
-	rank int
+// A sheet holds a page's CSS, and says which of it applies to an element.
+type sheet struct {
+	// rules are filed under a tag, ".class" or "#id" that an element needs to match them, or else "".
+	rules map[string][]rule
+	// inline holds the style attributes read so far, as a mail repeats a few many times.
+	inline       map[string][]declaration
+	count, steps int
+	// cut is set once a limit is passed.
+	cut bool
 }
 
-func readSheet(root *html.Node) sheet {
-	rules, place := sheet{}, 0
+type rule struct {
+	selector     cascadia.Sel
+	declarations []declaration
+	// descents counts the selector's descendant combinators, and place the rules before it.
+	descents, place int
+}
+
+func readSheet(root *html.Node) *sheet {
+	s := &sheet{rules: make(map[string][]rule), inline: make(map[string][]declaration)}
+	size := 0
 	for node := range root.Descendants() {
 		if node.DataAtom != atom.Style || node.FirstChild == nil || strings.ContainsAny(attribute(node, "media"), "(p") {
 			continue // "print", or a condition on the screen's width
 		}
-		for css := withoutComments(strings.ToLower(node.FirstChild.Data)); css != ""; {
-			var selectors, declarations string
-			selectors, declarations, css = cutRule(css)
-			if strings.Contains(selectors, "@") || len(declarations) > maxDeclarations {
-				continue
-			}
-			for selector := range strings.SplitSeq(selectors, ",") {
-				place++
-				rules.add(selector, declarations, place)
+		if size += len(node.FirstChild.Data); size > maxSheet {
+			s.cut = true
+			break
+		}
+		for _, set := range parseRulesets(node.FirstChild.Data) {
+			for _, selector := range set.selectors {
+				s.add(selector, set.declarations)
 			}
 		}
 	}
-	return rules
+	return s
 }
 
-func (s sheet) add(selector, declarations string, place int) {
-	path := strings.Fields(strings.ReplaceAll(selector, ">", " "))
-	if len(path) == 0 || len(selector) > maxSelector || strings.ContainsAny(selector, ":[+~*") {
-		if strings.Contains(declarations, "background") && !strings.Contains(selector, ":hover") {
-			// Light text may well lie on whatever this rule darkens.
-			s.add("body", "background:url()", place)
+func (s *sheet) add(tokens []css.Token, declarations []declaration) {
+	text := joinTokens(tokens)
+	// Pseudo-classes and later siblings can each cost a search of the whole page.
+	if len(text) > maxSelector || strings.ContainsAny(text, ":~") {
+		paints := slices.ContainsFunc(declarations, func(d declaration) bool { return strings.HasPrefix(d.property, "background") })
+		if !paints || strings.Contains(text, ":hover") {
+			return
 		}
-		return
+		// Light text may well lie on whatever this rule darkens.
+		text, tokens, declarations = "body", nil, []declaration{{property: "background", value: "url()"}}
 	}
-	last := path[len(path)-1]
-	key := last[max(strings.LastIndexAny(last, ".#"), 0):]
-	specificity := 100*strings.Count(selector, "#") + 10*strings.Count(selector, ".") + len(path)
-	if len(s[key]) < maxRulesPerElement {
-		s[key] = append(s[key], rule{path, declarations, specificity<<24 + place})
+	selector, err := cascadia.Parse(text)
+	if err != nil {
+		return // as a browser does
 	}
+	key := keyOf(tokens)
+	s.count++
+	s.rules[key] = append(s.rules[key], rule{selector, declarations, strings.Count(text, " "), s.count})
 }
 
-// match returns the rules for node, weakest first.
-func (s sheet) match(node *html.Node) []rule {
-	if len(s) == 0 {
+// keyOf returns the tag, ".class" or "#id" that a selector ends in, if any.
+func keyOf(tokens []css.Token) string {
+	if len(tokens) == 0 {
+		return ""
+	}
+	last := tokens[len(tokens)-1]
+	name := string(last.Data)
+	switch {
+	case last.TokenType != css.HashToken && last.TokenType != css.IdentToken, strings.Contains(name, `\`):
+		return ""
+	case last.TokenType == css.HashToken:
+		return name
+	case len(tokens) > 1 && string(tokens[len(tokens)-2].Data) == ".":
+		return "." + name
+	}
+	return strings.ToLower(name)
+}
+
+// match returns the blocks of declarations for node, weakest first.
+func (s *sheet) match(node *html.Node) (blocks [][]declaration) {
+	for _, r := range s.matching(node) {
+		blocks = append(blocks, r.declarations)
+	}
+	source := attribute(node, "style")
+	if source == "" {
+		return blocks
+	}
+	if _, known := s.inline[source]; !known {
+		s.inline[source] = parseDeclarations(source)
+	}
+	return append(blocks, s.inline[source])
+}
+
+func (s *sheet) matching(node *html.Node) (found []rule) {
+	if len(s.rules) == 0 {
 		return nil
 	}
-	found := slices.Clone(s[node.Data])
-	if id := attribute(node, "id"); id != "" {
-		found = append(found, s["#"+strings.ToLower(id)]...)
-	}
+	keys := []string{"", node.Data, "#" + attribute(node, "id")}
 	for class := range strings.FieldsSeq(attribute(node, "class")) {
-		if len(found) < maxRulesPerElement {
-			found = append(found, s["."+strings.ToLower(class)]...)
+		keys = append(keys, "."+class)
+	}
+	depth := 0
+	for range node.Ancestors() {
+		depth++
+	}
+	for _, key := range keys {
+		for _, r := range s.rules[key] {
+			if s.steps += r.cost(depth) + len(keys); s.steps > maxSteps {
+				s.rules, s.cut = nil, true
+				return nil
+			}
+			if r.selector.Match(node) {
+				found = append(found, r)
+			}
 		}
 	}
-	found = slices.DeleteFunc(found, func(r rule) bool { return !r.matches(node) })
-	slices.SortFunc(found, func(a, b rule) int { return cmp.Compare(a.rank, b.rank) })
+	slices.SortFunc(found, func(a, b rule) int {
+		first, second := a.selector.Specificity(), b.selector.Specificity()
+		return cmp.Or(slices.Compare(first[:], second[:]), cmp.Compare(a.place, b.place))
+	})
 	return found
 }
 
-func (r rule) matches(node *html.Node) bool {
-	step := len(r.path) - 1
-	if !stepMatches(r.path[step], node) {
-		return false
+// cost is the most steps that r can take for an element so deep in the page.
+func (r rule) cost(depth int) int {
+	steps, choices := len(r.declarations), 1
+	for n := 0; n < r.descents && steps <= maxSteps; n++ {
+		choices = choices * max(depth-n, 0) / (n + 1)
+		steps += choices
 	}
-	for range maxAncestors {
-		if node = node.Parent; step == 0 || node == nil {
-			break
-		}
-		if stepMatches(r.path[step-1], node) {
-			step--
-		}
-	}
-	return step == 0
-}
-
-func stepMatches(step string, node *html.Node) bool {
-	for step != "" {
-		at := max(strings.LastIndexAny(step, ".#"), 0)
-		var ok bool
-		switch name := step[at:]; name[0] {
-		case '.':
-			classes := attribute(node, "class")
-			for class := range strings.FieldsSeq(classes[:min(len(classes), maxSelector)]) {
-				ok = ok || strings.EqualFold(class, name[1:])
-			}
-		case '#':
-			ok = strings.EqualFold(attribute(node, "id"), name[1:])
-		default:
-			ok = node.Data == name
-		}
-		if !ok {
-			return false
-		}
-		step = step[:at]
-	}
-	return true
-}
-
-// cutRule cuts off "selectors { declarations }", minding nested braces.
-func cutRule(css string) (selectors, declarations, rest string) {
-	selectors, css, _ = strings.Cut(css, "{")
-	selectors = selectors[strings.LastIndexAny(selectors, ";}")+1:]
-	selectors = strings.TrimPrefix(strings.TrimSpace(selectors), "<!--")
-	depth := 1
-	for i := range len(css) {
-		switch css[i] {
-		case '{':
-			depth++
-		case '}':
-			if depth--; depth == 0 {
-				return selectors, css[:i], css[i+1:]
-			}
-		}
-	}
-	return selectors, css, ""
-}
-
-func withoutComments(css string) string {
-	if !strings.Contains(css, "/*") {
-		return css
-	}
-	var out strings.Builder
-	for css != "" {
-		before, comment, _ := strings.Cut(css, "/*")
-		out.WriteString(before)
-		_, css, _ = strings.Cut(comment, "*/")
-	}
-	return out.String()
+	return steps
 }

@@ -44,7 +44,7 @@ func (s style) isLegible() bool {
 }
 
 // inside returns the style of a child element.
-func (s style) inside(node *html.Node, rules sheet) style {
+func (s style) inside(node *html.Node, rules *sheet) style {
 	s.box = box{}
 	switch node.DataAtom {
 	case atom.B, atom.Strong, atom.Th, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
@@ -70,12 +70,11 @@ func (s style) inside(node *html.Node, rules sheet) style {
 			s.fontSize = 16
 		}
 	}
-	matched, inline := rules.match(node), strings.ToLower(attribute(node, "style"))
+	blocks := rules.match(node)
 	for _, important := range [...]bool{false, true} {
-		for _, rule := range matched {
-			s.apply(rule.declarations, important)
+		for _, block := range blocks {
+			s.apply(block, important)
 		}
-		s.apply(inline, important)
 	}
 	if s.box.patterned {
 		s.paper = colour{}
@@ -84,14 +83,10 @@ func (s style) inside(node *html.Node, rules sheet) style {
 }
 
 // apply sets those declarations that are, or are not, marked !important.
-func (s *style) apply(declarations string, important bool) {
-	if important && !strings.Contains(declarations, "!") {
-		return
-	}
-	for declaration := range strings.SplitSeq(withoutComments(declarations), ";") {
-		property, value, _ := strings.Cut(declaration, ":")
-		if value, _, marked := strings.Cut(value, "!"); marked == important {
-			s.set(strings.TrimSpace(property), strings.TrimSpace(value))
+func (s *style) apply(block []declaration, important bool) {
+	for _, d := range block {
+		if d.important == important {
+			s.set(d.property, d.value)
 		}
 	}
 }

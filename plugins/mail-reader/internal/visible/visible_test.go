@@ -42,7 +42,8 @@ func TestLayout(t *testing.T) {
 
 var hidden = []string{
 	`<div style="DISPLAY: none !important; display: block">x</div>`,
-	`<div style="dis/**/play:none">x</div>`,
+	`<div style="color;display:/* ; */none">x</div>`,
+	`<style><!-- @import "a"; a[title="}"] { top: 0 } p[class=a] > i + b { display: none } --></style><p class=a><i></i><b>x</b></p>`,
 	`<p hidden>x</p>`,
 	`<span style="font-size:0"><i>x</i></span>`,
 	`<span style="font:1px/1px Arial">x</span>`,
@@ -53,7 +54,7 @@ var hidden = []string{
 	`<font color="#FFFFFE">x</font>`,
 	`<span style="color:rgba(0,0,0,0)">x</span>`,
 	`<table bgcolor="#123"><tr><td style="color:rgb(17,34,51)">x</table>`,
-	`<style>/* } */ div .Note, #a { display: none }</style><div><p class="b note">x</p></div><p id=a>x</p>`,
+	`<style>/* } */ div .Note, #a { display: none }</style><div><p class="b Note">x</p></div><p id=a>x</p>`,
 	`<s>x</s><span style="text-decoration:line-through">x</span>`,
 	`<!-- x --><script>x</script><title>x</title><template>x</template>`,
 }
