@@ -26,7 +26,7 @@ func call(t *testing.T, chamber *sdktest.Chamber, command string, all ...sdk.Ser
 	return chamber.Call(t.Context(), sdk.Call{Hook: sdk.HookWrite, Argv: []string{command}, Series: all})
 }
 
-func TestRenderLeavesOutOnlyWhatCannotBeWritten(t *testing.T) {
+func TestRenderRefusesOnlyWhatCannotBeWritten(t *testing.T) {
 	broken := sdk.Series{UID: "broken", Events: []sdk.Event{{Title: "No start"}}}
 	bare := sdk.Series{UID: "bare", Events: []sdk.Event{{Status: sdk.Cancelled}}}
 	chamber := &sdktest.Chamber{Plugin: plugin(), Settings: map[string]string{"reminder": "1d"}}
@@ -34,14 +34,14 @@ func TestRenderLeavesOutOnlyWhatCannotBeWritten(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(result.Written) != 3 || len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], `"No start"`) {
+	if len(result.Written) != 4 || !strings.Contains(result.Written[0].Refusal, `"No start"`) {
 		t.Fatalf("got %+v", result)
 	}
-	if file := string(result.Written[0].File); !strings.Contains(file, "SUMMARY:Swim") || !strings.Contains(file, "TRIGGER:-PT1440M") {
+	if file := string(result.Written[1].File); !strings.Contains(file, "SUMMARY:Swim") || !strings.Contains(file, "TRIGGER:-PT1440M") {
 		t.Error(file)
 	}
-	if len(result.Written[1].File)+len(result.Written[2].File) > 0 {
-		t.Errorf("files for nothing: %+v", result.Written[1:])
+	if len(result.Written[2].File)+len(result.Written[3].File) > 0 {
+		t.Errorf("files for nothing: %+v", result.Written[2:])
 	}
 }
 

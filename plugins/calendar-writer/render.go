@@ -18,7 +18,7 @@ func render(all []sdk.Series, style ics.Style) *sdk.Result {
 		file, err := fileOf(series, style)
 		switch {
 		case err != nil:
-			result.Warnings = append(result.Warnings, notWritten(series, err))
+			result.Written = append(result.Written, refuse(series, err))
 		case size+len(series.UID)+len(file) <= maxFiles: // else it is offered again
 			size += len(series.UID) + len(file)
 			result.Written = append(result.Written, sdk.Written{UID: series.UID, File: file})
@@ -44,6 +44,11 @@ func fileOf(series sdk.Series, style ics.Style) ([]byte, error) {
 		return nil, fmt.Errorf("its file would be larger than %d MiB, which is the limit", maxFiles>>20)
 	}
 	return file, err
+}
+
+// refuse is for a series that no second try would get written.
+func refuse(series sdk.Series, cause error) sdk.Written {
+	return sdk.Written{UID: series.UID, Refusal: cause.Error()}
 }
 
 func notWritten(series sdk.Series, cause error) string {

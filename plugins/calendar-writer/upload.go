@@ -35,7 +35,7 @@ func upload(ctx context.Context, all []sdk.Series, s settings) (*sdk.Result, err
 		series.Events = withMaster(series.Events)
 		file, err := fileOf(series, s.style)
 		if err != nil {
-			result.Warnings = append(result.Warnings, notWritten(series, err))
+			result.Written = append(result.Written, refuse(series, err))
 			continue
 		}
 		written, err := write(ctx, calendar, series, file)
@@ -44,9 +44,15 @@ func upload(ctx context.Context, all []sdk.Series, s settings) (*sdk.Result, err
 			written, err = sdk.Written{UID: series.UID, Conflict: sdk.UserEdited}, nil
 			result.Warnings = append(result.Warnings, called(series)+" is on the calendar already, and was left as it is")
 		}
+		if errors.Is(err, dav.ErrUnacceptable) {
+			written, err = refuse(series, err), nil
+		}
 		if err == nil {
 			result.Written = append(result.Written, written)
 			continue
+		}
+		if ctx.Err() != nil && len(result.Written) > 0 {
+			break // time is up, and the next call goes on from here
 		}
 		result.Warnings = append(result.Warnings, notWritten(series, err))
 		refusal, answered := errors.AsType[*dav.StatusError](err)

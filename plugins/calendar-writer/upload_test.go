@@ -1,11 +1,13 @@
 package main
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/emaildrop/emaildrop/sdk"
 	"github.com/emaildrop/emaildrop/sdk/sdktest"
@@ -148,25 +150,63 @@ func TestOccurrencesAloneGetASeries(t *testing.T) {
 	server.mustHold(t, "EXDATE;TZID=Europe/Berlin:20270316T090000")
 }
 
-func TestRefusals(t *testing.T) {
+func TestOnlyAFaultOfTheEventIsARefusalForGood(t *testing.T) {
 	other := series("Fine", nil)
 	other.UID = "other"
-	for _, status := range []int{http.StatusBadRequest, http.StatusInternalServerError} {
+	for _, c := range []struct {
+		status  int
+		body    string
+		forGood bool
+	}{
+		{http.StatusBadRequest, "", true},
+		{http.StatusForbidden, "<error><C:max-instances/></error>", true},
+		{http.StatusForbidden, "<error><need-privileges/></error>", false},
+		{http.StatusInsufficientStorage, "", false},
+		{http.StatusInternalServerError, "", false},
+	} {
 		chamber := chamberFor(&fakeServer{intercept: func(w http.ResponseWriter, r *http.Request) bool {
 			refuse := r.Method == http.MethodPut && strings.Contains(r.URL.Path, hash(testUID))
 			if refuse {
-				w.WriteHeader(status)
+				http.Error(w, c.body, c.status)
 			}
 			return refuse
 		}})
 		result, err := call(t, chamber, "caldav", series("Swim", nil), other)
-		if err != nil || len(result.Written) != 1 || result.Written[0].UID != "other" || len(result.Warnings) != 1 {
-			t.Errorf("%d blocks the next event: %+v, %v", status, result, err)
+		if err != nil || len(result.Written)+len(result.Warnings) != 2 || result.Written[len(result.Written)-1].UID != "other" {
+			t.Fatalf("%d blocks the next event: %+v, %v", c.status, result, err)
 		}
-		if _, err := call(t, chamber, "caldav", series("Swim", nil)); (err != nil) != (status >= 500) {
-			t.Errorf("%d alone: %v", status, err)
+		if refused := result.Written[0].Refusal != ""; refused != c.forGood {
+			t.Errorf("%d %s: refused for good: %v", c.status, c.body, refused)
+		}
+		if _, err := call(t, chamber, "caldav", series("Swim", nil)); (err != nil) != (c.status >= 500) {
+			t.Errorf("%d alone: %v", c.status, err)
 		}
 	}
+}
+
+func TestReceiptsComeBackBeforeTheTimeout(t *testing.T) {
+	t.Parallel()
+	other := series("Never answered", nil)
+	other.UID = "other"
+	// A slow machine may need longer to get as far as the second event.
+	for timeout := time.Second; timeout < time.Minute; timeout *= 2 {
+		ctx, cancel := context.WithTimeout(t.Context(), timeout)
+		chamber := chamberFor(&fakeServer{intercept: func(_ http.ResponseWriter, r *http.Request) bool {
+			if strings.Contains(r.URL.Path, hash(other.UID)) {
+				<-r.Context().Done()
+			}
+			return false
+		}})
+		result, err := chamber.Call(ctx, sdk.Call{Hook: sdk.HookWrite, Argv: []string{"caldav"}, Series: []sdk.Series{series("Swim", nil), other}})
+		inTime := ctx.Err() == nil
+		if cancel(); err == nil && inTime {
+			if len(result.Written) != 1 || len(result.Written[0].Receipt) == 0 || len(result.Warnings) > 0 {
+				t.Errorf("got %+v", result)
+			}
+			return
+		}
+	}
+	t.Error("no call returned before its deadline")
 }
 
 func TestADownServerIsAnError(t *testing.T) {

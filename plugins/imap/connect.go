@@ -17,20 +17,20 @@ import (
 
 const (
 	// openLimit bounds all from the dial to EXAMINE, since a poll's time-out is long.
-	openLimit   = time.Minute
+	openLimit   = 30 * time.Second
 	logoutLimit = time.Second
 )
 
 // openFolder connects, logs in and examines the folder. The connection is cut
 // when ctx ends, which fails any command that is under way.
-func openFolder(ctx context.Context, s settings) (*folder, error) {
+func openFolder(ctx context.Context, s settings, silence time.Duration) (*folder, error) {
 	opening, cancel := context.WithTimeout(ctx, openLimit)
 	defer cancel()
 	conn, err := sdk.Dial(opening, s.Server)
 	if err != nil {
 		return nil, err
 	}
-	f := &folder{conn: conn, changed: make(chan struct{}, 1)}
+	f := &folder{conn: &line{Conn: conn}, silence: silence, changed: make(chan struct{}, 1)}
 	context.AfterFunc(ctx, f.cut)
 	stop := context.AfterFunc(opening, f.cut)
 	defer stop()

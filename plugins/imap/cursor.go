@@ -21,6 +21,8 @@ type cursor struct {
 	Last imap.UID `json:"last_uid"`
 	// Owed are the mails that the server has failed to hand over so far.
 	Owed []imap.UID `json:"owed,omitempty"`
+	// Broken are those of Owed whose download took the connection with it.
+	Broken map[imap.UID]setback `json:"broken,omitempty"`
 	// Backlog is set until the first sync is through.
 	Backlog *backlog `json:"backlog,omitempty"`
 }
@@ -37,6 +39,26 @@ type origin struct {
 type backlog struct {
 	Through imap.UID  `json:"through_uid"`
 	Since   time.Time `json:"since"`
+}
+
+// A setback says how often a download has broken, and when it is tried again.
+type setback struct {
+	Tries int       `json:"tries"`
+	Next  time.Time `json:"next"`
+}
+
+const maxSetback = time.Hour
+
+// due also holds if Next lies further ahead than it can by a clock that is right.
+func (s setback) due(now time.Time) bool { return !s.Next.After(now) || s.Next.Sub(now) > maxSetback }
+
+// setBack records a broken download. The first may be chance, and costs no wait.
+func (c *cursor) setBack(uid imap.UID, now time.Time) {
+	if c.Broken == nil {
+		c.Broken = map[imap.UID]setback{}
+	}
+	tries := min(max(c.Broken[uid].Tries, 0), 10)
+	c.Broken[uid] = setback{tries + 1, now.Add(min((1<<tries-1)*time.Minute, maxSetback))}
 }
 
 // resume returns the saved cursor if it is good for this folder. If not, it
@@ -60,27 +82,32 @@ func resume(saved []byte, from origin, validity uint32) (_ *cursor, reason strin
 func (c *cursor) settle(uid imap.UID) {
 	c.Last = max(c.Last, uid)
 	c.Owed = slices.DeleteFunc(c.Owed, func(owed imap.UID) bool { return owed == uid })
+	delete(c.Broken, uid)
 }
 
-// unread returns the UIDs still to be fetched from f, in order. It moves the
-// cursor past what turns out to be too old, or gone.
-func (c *cursor) unread(f *folder) ([]imap.UID, error) {
-	if len(c.Owed) > 0 {
-		present, err := f.search(imap.UIDSetNum(c.Owed...), time.Time{})
-		if err != nil {
-			return nil, err
-		}
-		c.Owed = present
+// gone returns the owed mails that are no longer in f.
+func (c *cursor) gone(f *folder) ([]imap.UID, error) {
+	if len(c.Owed) == 0 {
+		return nil, nil
 	}
+	present, err := f.search(imap.UIDSetNum(c.Owed...), time.Time{})
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Clone(c.Owed), func(uid imap.UID) bool { return slices.Contains(present, uid) }), nil
+}
+
+// fresh returns the UIDs in f that have not been tried yet, in order. It moves
+// the cursor past what turns out to be too old.
+func (c *cursor) fresh(f *folder) ([]imap.UID, error) {
 	if c.Backlog != nil {
 		if c.Last < c.Backlog.Through {
 			recent, err := f.search(imap.UIDSet{{Start: c.Last + 1, Stop: c.Backlog.Through}}, c.Backlog.Since)
 			if err != nil || len(recent) > 0 {
-				return slices.Concat(c.Owed, recent), err
+				return recent, err
 			}
 		}
 		c.Last, c.Backlog = max(c.Last, c.Backlog.Through), nil
 	}
-	fresh, err := f.search(imap.UIDSet{{Start: c.Last + 1}}, time.Time{})
-	return slices.Concat(c.Owed, fresh), err
+	return f.search(imap.UIDSet{{Start: c.Last + 1}}, time.Time{})
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net"
 	"slices"
 	"time"
 
@@ -14,8 +13,9 @@ import (
 
 // A folder is a mailbox, open for reading only.
 type folder struct {
-	conn   net.Conn
-	client *imapclient.Client
+	conn    *line
+	silence time.Duration
+	client  *imapclient.Client
 	// status is how the folder was when it was opened.
 	status *imap.SelectData
 	// changed holds a token if the server has told of a change since the last wait.
@@ -25,6 +25,7 @@ type folder struct {
 var (
 	errTooLarge = errors.New("the mail is too large")
 	errWithheld = errors.New("the server did not hand it over")
+	errSilent   = errors.New("the server said nothing")
 )
 
 // refused reports whether err is the server's NO or BAD, after which the connection is still good.
@@ -33,9 +34,13 @@ func refused(err error) bool {
 	return ok
 }
 
+// ask bounds the wait for the answer to a command.
+func (f *folder) ask() (answered func()) { return f.conn.expect(2 * f.silence) }
+
 // search returns, in order, the mails among uids that arrived on or after the
 // day of since. A zero since means any day.
 func (f *folder) search(uids imap.UIDSet, since time.Time) ([]imap.UID, error) {
+	defer f.ask()()
 	data, err := f.client.UIDSearch(&imap.SearchCriteria{UID: []imap.UIDSet{uids}, Since: since}, nil).Wait()
 	if err != nil {
 		return nil, err
@@ -60,6 +65,7 @@ func (f *folder) newest() (imap.UID, error) {
 
 // sizes returns those sizes that the server will tell. Some servers only estimate them.
 func (f *folder) sizes(uids []imap.UID) (map[imap.UID]int64, error) {
+	defer f.ask()()
 	mails, err := f.client.Fetch(imap.UIDSetNum(uids...), &imap.FetchOptions{RFC822Size: true}).Collect()
 	if err != nil && !refused(err) {
 		return nil, err
@@ -71,9 +77,23 @@ func (f *folder) sizes(uids []imap.UID) (map[imap.UID]int64, error) {
 	return sizes, nil
 }
 
+// describe returns a mail's sender and subject, as far as the server will tell.
+func (f *folder) describe(uid imap.UID) (from, subject string) {
+	defer f.conn.expect(f.silence)()
+	mails, _ := f.client.Fetch(imap.UIDSetNum(uid), &imap.FetchOptions{Envelope: true}).Collect()
+	if len(mails) == 0 || mails[0].Envelope == nil {
+		return "", ""
+	}
+	if senders := mails[0].Envelope.From; len(senders) > 0 {
+		from = senders[0].Addr()
+	}
+	return from, mails[0].Envelope.Subject
+}
+
 // read returns a whole mail, or errTooLarge if it has more than limit bytes,
 // or errWithheld. Any other error is the connection's.
 func (f *folder) read(uid imap.UID, limit int64) ([]byte, error) {
+	defer f.conn.expect(f.silence)()
 	command := f.client.Fetch(imap.UIDSetNum(uid), &imap.FetchOptions{BodySection: []*imap.FetchItemBodySection{{Peek: true}}})
 	raw, outcome := []byte(nil), errWithheld
 	if message := command.Next(); message != nil {
@@ -105,9 +125,11 @@ func (f *folder) read(uid imap.UID, limit int64) ([]byte, error) {
 // wait returns when it is time to look for new mail again, or when ctx ends.
 func (f *folder) wait(ctx context.Context, limits limits) error {
 	if f.client.Caps().Has(imap.CapIdle) {
+		answered := f.ask()
 		idle, err := f.client.Idle()
-		if err == nil {
+		if answered(); err == nil {
 			f.sleep(ctx, limits.idleFor)
+			defer f.ask()()
 			if err := idle.Close(); err != nil {
 				return err
 			}
@@ -118,6 +140,7 @@ func (f *folder) wait(ctx context.Context, limits limits) error {
 		}
 	}
 	f.sleep(ctx, limits.pollEvery)
+	defer f.ask()()
 	return f.client.Noop().Wait() // a session sees new mail only once it has been told of it
 }
 

@@ -28,10 +28,16 @@ type limits struct {
 	idleFor time.Duration
 	// pollEvery is the time between looks where the server has no IDLE.
 	pollEvery time.Duration
+	// silence is how long the server may say nothing in a download. Other
+	// commands, such as a search of a large folder, get twice that.
+	silence time.Duration
 }
 
 func defaultLimits() limits {
-	return limits{batchMails: 50, batchBytes: 32 << 20, mailBytes: 64 << 20, idleFor: 90 * time.Second, pollEvery: 30 * time.Second}
+	return limits{
+		batchMails: 50, batchBytes: 32 << 20, mailBytes: 64 << 20,
+		idleFor: 90 * time.Second, pollEvery: 30 * time.Second, silence: 30 * time.Second,
+	}
 }
 
 func plugin(limits limits) sdk.Plugin {
@@ -80,7 +86,7 @@ func run(ctx context.Context, call *sdk.Call, limits limits) (*sdk.Result, error
 	// The connection is cut while there is still time to hand over what it brought.
 	ctx, cancel := endEarly(ctx)
 	defer cancel()
-	folder, err := openFolder(ctx, settings)
+	folder, err := openFolder(ctx, settings, limits.silence)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/emersion/go-imap/v2"
 
@@ -21,9 +22,11 @@ type batch struct {
 	folder *folder
 	limits limits
 	cursor *cursor
+	now    time.Time
 
 	mails    [][]byte
 	size     int64
+	missed   []sdk.Missed
 	warnings []string
 	// moved is set once there is something for emaildrop to store.
 	moved bool
@@ -31,12 +34,12 @@ type batch struct {
 
 // poll returns the next batch of mail, or none if ctx is about to end.
 func poll(ctx context.Context, f *folder, call *sdk.Call, s settings, limits limits) (*sdk.Result, error) {
-	b := &batch{folder: f, limits: limits}
+	b := &batch{folder: f, limits: limits, now: call.Now}
 	err := b.begin(call, s)
 	if err == nil {
 		err = b.fill()
 	}
-	if err == nil {
+	if err == nil && !call.NoWait {
 		err = b.await(ctx)
 	}
 	switch {
@@ -46,10 +49,10 @@ func poll(ctx context.Context, f *folder, call *sdk.Call, s settings, limits lim
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("%s was too slow for the tool's timeout; raise it if this goes on", s.Server)
 	default:
-		return nil, fmt.Errorf("reading %s on %s: %w", s.Folder, s.Server, err)
+		return nil, fmt.Errorf("reading %s on %s: %w", s.Folder, s.Server, f.conn.cause(err))
 	}
 	cursor, err := json.Marshal(b.cursor)
-	return &sdk.Result{Mails: b.mails, Cursor: cursor, Warnings: b.warnings}, err
+	return &sdk.Result{Mails: b.mails, Cursor: cursor, Missed: b.missed, Warnings: b.warnings}, err
 }
 
 // begin takes up the call's cursor, or starts a first sync.
@@ -94,22 +97,52 @@ func (b *batch) await(ctx context.Context) error {
 	return nil
 }
 
-// fill fetches unread mail, one at a time, so that the cursor is right
-// wherever the connection may break.
+// fill fetches unread mail. Mail whose download has broken before comes only
+// when there is no other, which it could hold up.
 func (b *batch) fill() error {
-	uids, err := b.cursor.unread(b.folder)
-	if err != nil || len(uids) == 0 {
+	gone, err := b.cursor.gone(b.folder)
+	if err != nil {
 		return err
 	}
-	uids = uids[:min(len(uids), len(b.cursor.Owed)+b.limits.batchMails)]
+	for _, uid := range gone {
+		b.settle(uid)
+	}
+	fresh, err := b.cursor.fresh(b.folder)
+	if err != nil {
+		return err
+	}
+	var withheld, broken []imap.UID
+	for _, uid := range b.cursor.Owed {
+		if setback, isBroken := b.cursor.Broken[uid]; !isBroken {
+			withheld = append(withheld, uid)
+		} else if setback.due(b.now) {
+			broken = append(broken, uid)
+		}
+	}
+	if err := b.fetch(append(withheld, fresh[:min(len(fresh), b.limits.batchMails)]...)); err != nil || len(b.mails) > 0 {
+		return err
+	}
+	return b.fetch(broken)
+}
+
+// fetch reads mails one at a time, so that the cursor is right wherever the
+// connection may break.
+func (b *batch) fetch(uids []imap.UID) error {
+	if len(uids) == 0 {
+		return nil
+	}
 	sizes, err := b.folder.sizes(uids)
 	if err != nil {
 		return err
 	}
 	for _, uid := range uids {
-		room := b.limits.mailBytes
-		if len(b.mails) > 0 {
-			room = b.limits.batchBytes - b.size
+		first, room := len(b.mails) == 0, b.limits.batchBytes-b.size
+		if first {
+			room = b.limits.mailBytes
+		}
+		report := sdk.Missed{ID: b.id(uid)}
+		if _, broken := b.cursor.Broken[uid]; broken {
+			report.From, report.Subject = b.folder.describe(uid) // while there is a connection
 		}
 		raw, err := []byte(nil), errTooLarge
 		if sizes[uid] <= room {
@@ -117,21 +150,27 @@ func (b *batch) fill() error {
 		}
 		switch {
 		case errors.Is(err, errWithheld), err == nil && len(raw) == 0 && sizes[uid] > 0:
-			if err := b.owe(uid); err != nil {
+			if err := b.withheld(uid); err != nil {
 				return err
 			}
-			continue
-		case errors.Is(err, errTooLarge) && len(b.mails) > 0:
+		case errors.Is(err, errTooLarge) && !first:
 			return nil // it leads the next batch
 		case errors.Is(err, errTooLarge):
-			b.warn("the mail with UID %d in %s is larger than %d MiB and was passed over", uid, b.cursor.Folder, b.limits.mailBytes>>20)
+			b.settle(uid)
+			report.From, report.Subject = b.folder.describe(uid)
+			b.miss(report, uid, fmt.Sprintf("is larger than %d MiB and was passed over; forward it without its large attachments", b.limits.mailBytes>>20))
 		case err != nil:
+			// After other mails, time may just have run out: then it leads the next batch.
+			if err = b.folder.conn.cause(err); first || errors.Is(err, errSilent) {
+				return errors.Join(err, b.broke(report, uid, err))
+			}
 			return err
-		case len(raw) > 0:
-			b.mails, b.size = append(b.mails, raw), b.size+int64(len(raw))
+		default:
+			b.settle(uid)
+			if len(raw) > 0 {
+				b.mails, b.size = append(b.mails, raw), b.size+int64(len(raw))
+			}
 		}
-		b.cursor.settle(uid)
-		b.moved = true
 		if len(b.mails) == b.limits.batchMails {
 			break
 		}
@@ -139,8 +178,42 @@ func (b *batch) fill() error {
 	return nil
 }
 
-// owe steps over a withheld mail without forgetting it: it may be damaged for
-// good, and must then block no other, or only out of reach for a while.
+// settle is done with a mail, and takes back what was reported of it.
+func (b *batch) settle(uid imap.UID) {
+	if slices.Contains(b.cursor.Owed, uid) {
+		b.missed = append(b.missed, sdk.Missed{ID: b.id(uid)})
+	}
+	b.cursor.settle(uid)
+	b.moved = true
+}
+
+const askedAgain = "it is asked for again as long as it is there"
+
+func (b *batch) withheld(uid imap.UID) error {
+	delete(b.cursor.Broken, uid)
+	if slices.Contains(b.cursor.Owed, uid) {
+		return nil
+	}
+	if err := b.owe(uid); err != nil {
+		return err
+	}
+	report := sdk.Missed{ID: b.id(uid)}
+	report.From, report.Subject = b.folder.describe(uid)
+	b.miss(report, uid, "was not handed over by the server; "+askedAgain)
+	return nil
+}
+
+func (b *batch) broke(report sdk.Missed, uid imap.UID, cause error) error {
+	if err := b.owe(uid); err != nil {
+		return err
+	}
+	b.cursor.setBack(uid, b.now)
+	b.miss(report, uid, fmt.Sprintf("could not be downloaded (%v); %s", cause, askedAgain))
+	return nil
+}
+
+// owe steps over a mail without forgetting it: it may be damaged for good, and
+// must then block no other, or only out of reach for a while.
 func (b *batch) owe(uid imap.UID) error {
 	if slices.Contains(b.cursor.Owed, uid) {
 		return nil
@@ -148,10 +221,17 @@ func (b *batch) owe(uid imap.UID) error {
 	if len(b.cursor.Owed) == maxOwed {
 		return fmt.Errorf("the server lists more than %d mails that it does not hand over; if this lasts, move them to another folder", maxOwed)
 	}
-	b.cursor.Last, b.cursor.Owed, b.moved = uid, append(b.cursor.Owed, uid), true
-	b.warn("the server did not hand over the mail with UID %d in %s; it is asked for again as long as it is there", uid, b.cursor.Folder)
+	b.cursor.Last, b.cursor.Owed = uid, append(b.cursor.Owed, uid)
 	return nil
 }
+
+func (b *batch) miss(report sdk.Missed, uid imap.UID, fate string) {
+	report.Reason = fmt.Sprintf("the mail with UID %d in %s %s", uid, b.cursor.Folder, fate)
+	b.missed, b.moved = append(b.missed, report), true
+}
+
+// id names a mail among all that the tool has ever seen.
+func (b *batch) id(uid imap.UID) string { return fmt.Sprint(b.cursor.origin, b.cursor.Validity, uid) }
 
 func (b *batch) warn(format string, args ...any) {
 	b.warnings = append(b.warnings, fmt.Sprintf(format, args...))

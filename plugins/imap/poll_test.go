@@ -132,8 +132,9 @@ func TestBatchesAreBoundedBySize(t *testing.T) {
 			a.expect("c")
 			a.expect(large)
 			a.expect("d")
-			wantWarning(t, a.expect("e"), "UID 6 in INBOX is larger")
-			wantWarning(t, a.expect(), "UID 8 in INBOX is larger")
+			a.expect("e")
+			a.expect()
+			a.wantMissed("test the mail with UID 6 in INBOX is larger", "UID 8 in INBOX is larger")
 			if downloaded := strings.Contains(a.transcript(), "FETCH 6 (UID BODY"); downloaded != (rewrite != nil) {
 				t.Errorf("the mail that is too large was downloaded: %t", downloaded)
 			}
@@ -206,9 +207,68 @@ func TestBrokenDownloadLosesNothing(t *testing.T) {
 	a.deliver(0, "one", "the second", "three")
 	a.behave(quirks{hangUpAt: "the second"})
 	a.expect("one")
-	a.expectError("reading INBOX")
+	a.expect()
+	a.wantMissed("UID 2 in INBOX could not be downloaded")
 	a.behave(quirks{})
-	a.expect("the second", "three")
+	a.expect("three")
+	a.expect("the second")
+	a.wantMissed()
+}
+
+// stall never answers for one mail.
+func stall(t *testing.T, stalling imap.UID) func(imap.UID) error {
+	t.Helper()
+	return func(uid imap.UID) error {
+		if uid == stalling {
+			<-t.Context().Done()
+		}
+		return nil
+	}
+}
+
+func TestMailThatAlwaysStallsIsListedAndBlocksNothing(t *testing.T) {
+	t.Parallel()
+	a := newAccount(t, implicitTLS)
+	a.limits.silence, a.noWait = time.Second, true
+	a.deliver(0, "one", "two", "three")
+	a.behave(quirks{onFetch: stall(t, 2)})
+	a.expect("one")
+	a.wantMissed("UID 2 in INBOX could not be downloaded (the server said nothing for 1s)")
+	a.expect("three")
+	a.expect()
+	a.wantMissed("test the mail with UID 2")
+
+	// From now on it is left alone for a while, even by a server that is well again.
+	a.behave(quirks{})
+	a.deliver(0, "four")
+	a.expect("four")
+	a.expect()
+	a.now = a.now.Add(time.Minute)
+	a.expect("two")
+	a.wantMissed()
+}
+
+func TestMailThatOutlastsTheTimeoutBlocksNothing(t *testing.T) {
+	t.Parallel()
+	a := newAccount(t, implicitTLS)
+	a.expect()
+	a.deliver(0, "one", "two")
+	a.behave(quirks{onFetch: stall(t, 1)})
+	// A slow machine may need longer to get as far as the download.
+	for timeout := time.Second; timeout < time.Minute && len(a.missed) == 0; timeout *= 2 {
+		_, _ = a.call(timeout, "poll")
+	}
+	a.wantMissed("UID 1")
+	a.expect("two")
+}
+
+func TestServerThatFallsSilentIsAnError(t *testing.T) {
+	t.Parallel()
+	a := newAccount(t, implicitTLS)
+	a.expect()
+	a.limits.silence = 500 * time.Millisecond
+	a.behave(quirks{onSearch: func() { <-t.Context().Done() }})
+	a.expectError("the server said nothing for 1s")
 }
 
 func withhold(uids ...imap.UID) func(imap.UID) error {
@@ -224,11 +284,13 @@ func TestWithheldMailBlocksNothingAndIsNotLost(t *testing.T) {
 	a := newAccount(t, implicitTLS)
 	a.deliver(0, "one", "two", "three")
 	a.behave(quirks{onFetch: withhold(2)})
-	wantWarning(t, a.expect("one", "three"), "UID 2")
+	a.expect("one", "three")
+	a.wantMissed("UID 2")
 	a.behave(quirks{onFetch: withhold(2), onIdle: func(*imapserver.Conn) { a.deliver(0, "four") }})
 	wantWarning(t, a.expect("four"), "")
 	a.behave(quirks{})
 	a.expect("two")
+	a.wantMissed()
 	a.deliver(0, "five")
 	a.expect("five")
 }
@@ -238,7 +300,8 @@ func TestEmptyAnswerCountsAsWithheld(t *testing.T) {
 		a := newAccount(t, implicitTLS)
 		a.deliver(0, "one")
 		a.behave(quirks{rewrite: strings.NewReplacer("{20}\r\n", nothing, header+"one", "")})
-		wantWarning(t, a.expect(), "UID 1")
+		a.expect()
+		a.wantMissed("UID 1")
 		a.behave(quirks{})
 		a.expect("one")
 	}
@@ -272,6 +335,7 @@ func TestEveryMailComesOnceWhateverFails(t *testing.T) {
 			onIdle:   func(conn *imapserver.Conn) { _ = conn.NetConn().Close() },
 		}
 		a.behave(faults)
+		a.now = a.now.Add(10 * time.Minute)
 		if result, err := a.call(time.Minute, "poll"); err == nil {
 			got = append(got, bodies(result)...)
 		}
@@ -279,6 +343,7 @@ func TestEveryMailComesOnceWhateverFails(t *testing.T) {
 	if slices.Sort(got); !slices.Equal(got, mails) {
 		t.Errorf("got %q", got)
 	}
+	a.wantMissed()
 }
 
 func FuzzResume(f *testing.F) {

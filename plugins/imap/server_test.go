@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/tls"
+	"fmt"
 	"io"
 	"log"
 	"net"
@@ -36,6 +37,9 @@ type account struct {
 	limits   limits
 	cursor   []byte
 	now      time.Time
+	noWait   bool
+	// missed is what emaildrop would list, by ID.
+	missed map[string]sdk.Missed
 
 	mu sync.Mutex
 	// heard is all that clients have sent: decrypted under "tls", else as on the wire.
@@ -64,6 +68,7 @@ func newAccount(t *testing.T, security string) *account {
 		user:     imapmemserver.NewUser(username, password),
 		settings: map[string]any{"server": target, "username": username, "password": password},
 		limits:   defaultLimits(),
+		missed:   map[string]sdk.Missed{},
 		now:      time.Date(2026, time.September, 14, 12, 0, 0, 0, time.UTC),
 	}
 	a.limits.idleFor, a.limits.pollEvery = time.Hour, time.Hour
@@ -129,11 +134,26 @@ func (a *account) call(timeout time.Duration, argv ...string) (*sdk.Result, erro
 	ctx, cancel := context.WithTimeout(a.t.Context(), timeout)
 	defer cancel()
 	a.chamber.Plugin = plugin(a.limits)
-	result, err := a.chamber.Call(ctx, sdk.Call{Hook: sdk.HookPoll, Argv: argv, Cursor: a.cursor, Now: a.now})
-	if err == nil {
-		a.cursor = result.Cursor
+	result, err := a.chamber.Call(ctx, sdk.Call{Hook: sdk.HookPoll, Argv: argv, Cursor: a.cursor, Now: a.now, NoWait: a.noWait})
+	if err != nil {
+		return nil, err
 	}
-	return result, err
+	a.cursor = result.Cursor
+	for _, report := range result.Missed {
+		if a.missed[report.ID] = report; report.Reason == "" {
+			delete(a.missed, report.ID)
+		}
+	}
+	return result, nil
+}
+
+// wantMissed wants one standing report with each of these texts, and no other.
+func (a *account) wantMissed(want ...string) {
+	a.t.Helper()
+	listed := fmt.Sprint(a.missed)
+	if len(a.missed) != len(want) || slices.ContainsFunc(want, func(text string) bool { return !strings.Contains(listed, text) }) {
+		a.t.Errorf("missed: %s, want %q", listed, want)
+	}
 }
 
 // expect polls once, wants exactly these mails, and returns the warnings.

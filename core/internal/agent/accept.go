@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/audit"
@@ -23,6 +24,8 @@ type Arrival struct {
 	// Mine says that the caller will process the mail itself. The daemon takes
 	// it over only if that has not happened after a while.
 	Mine bool
+	// Also, if not nil, stores more in the transaction that stores the mail.
+	Also func(store.Tx, store.Mail) error
 }
 
 const takeOverAfter = 10 * time.Minute
@@ -31,13 +34,15 @@ const takeOverAfter = 10 * time.Minute
 // processed even if this process dies.
 func (a *Agent) Accept(ctx context.Context, arrival Arrival) (mail store.Mail, err error) {
 	err = a.Store.Update(ctx, func(tx store.Tx) (err error) {
-		mail, err = a.accept(tx, arrival)
-		return err
+		if mail, err = a.accept(tx, arrival); err != nil || arrival.Also == nil {
+			return err
+		}
+		return arrival.Also(tx, mail)
 	})
 	if err != nil {
 		return mail, fmt.Errorf("storing the mail: %w", err)
 	}
-	a.queued.raise()
+	a.queued.Raise()
 	return mail, nil
 }
 
@@ -69,10 +74,13 @@ func (a *Agent) accept(tx store.Tx, arrival Arrival) (store.Mail, error) {
 
 // Retry queues a stored mail to be read again, and returns it. See [Arrival] for mine.
 func (a *Agent) Retry(ctx context.Context, id int64, mine bool) (mail store.Mail, err error) {
-	defer a.queued.raise()
+	defer a.queued.Raise()
 	err = a.Store.Update(ctx, func(tx store.Tx) (err error) {
 		if mail, err = tx.Mail(id); err != nil {
 			return err
+		}
+		if strings.HasPrefix(mail.Digest, missedPrefix) {
+			return fmt.Errorf("mail %d was never fetched, so its content is %w; save it from your mail program, and hand it in", id, store.ErrNotFound)
 		}
 		if _, err := tx.Raw(id); err != nil {
 			return fmt.Errorf("mail %d is older than keep_mail, and its content is %w", id, err)

@@ -1,4 +1,4 @@
-// Package agent takes a mail from the store to the calendar.
+// Package agent takes a mail from where it arrives to the ledger.
 package agent
 
 import (
@@ -6,13 +6,13 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/ledger"
+	"github.com/emaildrop/emaildrop/core/internal/pace"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/core/internal/tool"
 	"github.com/emaildrop/emaildrop/core/internal/trust"
@@ -31,12 +31,17 @@ type Agent struct {
 	Ledger *ledger.Ledger
 	Log    hclog.Logger
 
-	queued, changed signal
+	// Changed is called when the ledger has something to deliver.
+	Changed func()
+
+	queued pace.Signal
+	// unread is raised when the mail tools fail on a mail.
+	unread pace.Signal
 }
 
 // New returns an agent that keeps its work in db, which is also ledger's store.
 func New(reader Reader, db *store.Store, ledger *ledger.Ledger, log hclog.Logger) *Agent {
-	return &Agent{Reader: reader, Store: db, Ledger: ledger, Log: log, queued: newSignal(), changed: newSignal()}
+	return &Agent{Reader: reader, Store: db, Ledger: ledger, Log: log, Changed: func() {}, queued: pace.NewSignal(), unread: pace.NewSignal()}
 }
 
 // A Report is what came of one mail.
@@ -45,7 +50,7 @@ type Report struct {
 	Warnings []string
 }
 
-// Process is the way of one accepted mail, as far as the ledger; [Agent.Deliver]
+// Process is the way of one accepted mail, as far as the ledger; package delivery
 // then takes what changed to the calendars. If turn is not nil it is called
 // before anything is recorded, so that mails read at once can count in order.
 func (a *Agent) Process(ctx context.Context, mail store.Mail, turn func()) (Report, error) {
@@ -75,6 +80,7 @@ func (a *Agent) Process(ctx context.Context, mail store.Mail, turn func()) (Repo
 		turn()
 	}
 	if err != nil {
+		a.unread.Raise()
 		return Report{}, errors.Join(err, a.fail(ctx, mail, err))
 	}
 
@@ -83,7 +89,7 @@ func (a *Agent) Process(ctx context.Context, mail store.Mail, turn func()) (Repo
 	if err != nil {
 		return Report{}, errors.Join(err, a.fail(ctx, mail, err))
 	}
-	a.changed.raise()
+	a.Changed()
 	return Report{outcomes, reading.Warnings}, nil
 }
 
@@ -126,11 +132,11 @@ const maxAttempts = 8
 
 // fail has a mail tried again later, or sets it aside.
 func (a *Agent) fail(ctx context.Context, mail store.Mail, cause error) error {
-	if ctx.Err() != nil || isDiskFull(cause) {
+	if ctx.Err() != nil || store.IsDiskFull(cause) {
 		return nil // the mail is not to blame
 	}
 	mail.Attempts++
-	mail.Error, mail.Due = cause.Error(), time.Now().Add(backoff(mail.Attempts))
+	mail.Error, mail.Due = cause.Error(), time.Now().Add(pace.Backoff(mail.Attempts))
 	if errors.Is(cause, tool.ErrFailed) || mail.Attempts >= maxAttempts {
 		mail.State = store.Failed
 	}
@@ -147,15 +153,4 @@ func saveMail(tx store.Tx, mail store.Mail) error {
 		return err
 	}
 	return tx.SaveMail(mail)
-}
-
-func isDiskFull(err error) bool {
-	const sqliteFull = 13
-	var database interface{ Code() int }
-	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.As(err, &database) && database.Code() == sqliteFull
-}
-
-// backoff doubles from one second, up to five minutes.
-func backoff(failures int) time.Duration {
-	return min(time.Second<<min(failures-1, 9), 5*time.Minute)
 }

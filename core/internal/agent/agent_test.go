@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -45,7 +44,6 @@ func newRig(t *testing.T) *rig {
 	r := &rig{t: t, uids: []string{"swim"}, before: func(sdk.Call) error { return nil }}
 	now := func() time.Time { return time.Date(2027, time.March, 1, 9, 0, 0, 0, time.UTC) }
 	r.Agent = New(Reader{settings, r, now}, db, ledger.New(db, log, now), hclog.NewNullLogger())
-	check(t, r.Survey(t.Context()))
 	return r
 }
 
@@ -62,9 +60,6 @@ func (r *rig) Call(_ context.Context, _ *config.Tool, call sdk.Call, _ *tool.Bud
 		result.Events = append(result.Events, sdk.Event{
 			UID: uid, Title: uid, Start: sdk.Date(2027, time.March, 9), AllDay: true, Status: sdk.Confirmed, Origin: sdk.FromInvitation,
 		})
-	}
-	for _, series := range call.Series {
-		result.Written = append(result.Written, sdk.Written{UID: series.UID, File: []byte("BEGIN:VCALENDAR\r\nEND:VCALENDAR\r\n")})
 	}
 	return result, r.before(call)
 }
@@ -142,58 +137,6 @@ func TestCopyCountsOnlyIfItComesAMoreTrustedWay(t *testing.T) {
 		}
 		if got := r.process(first); got.State != c.want {
 			t.Errorf("%s, then %s: %s", c.first, c.second, got.State)
-		}
-	}
-}
-
-func TestFailedWriteStaysDueAndLeavesNoFile(t *testing.T) {
-	r := newRig(t)
-	r.process(r.arrive(store.Handed))
-	r.before = func(sdk.Call) error { return tool.ErrChamber }
-	if _, err := r.Deliver(t.Context()); !errors.Is(err, tool.ErrChamber) {
-		t.Fatalf("Deliver: %v", err)
-	}
-	behind, err := r.Store.Read(t.Context()).WritesBehind("calendar-writer")
-	check(t, err)
-	if _, err := os.Stat(r.Calendar().Path("swim")); err == nil || len(behind) != 1 || behind[0].Attempts != 1 {
-		t.Errorf("the file: %v; behind: %+v", err, behind)
-	}
-}
-
-func TestSeriesThatCrashesTheWriterHoldsBackNoOther(t *testing.T) {
-	r := newRig(t)
-	r.uids = []string{"a", "b", "poison", "c", "d"}
-	r.process(r.arrive(store.Handed))
-	r.before = func(call sdk.Call) error {
-		if slices.ContainsFunc(call.Series, func(s sdk.Series) bool { return s.UID == "poison" }) {
-			return tool.ErrChamber
-		}
-		return nil
-	}
-	for range 2 {
-		_, _ = r.Deliver(t.Context()) // the folder tells
-	}
-	for _, uid := range r.uids {
-		if _, err := os.Stat(r.Calendar().Path(uid)); (err != nil) != (uid == "poison") {
-			t.Errorf("%s: %v", uid, err)
-		}
-	}
-}
-
-func TestSurveyTellsADeletedFileFromALostFolder(t *testing.T) {
-	for _, wholeFolder := range []bool{false, true} {
-		r := newRig(t)
-		r.process(r.arrive(store.Handed))
-		_, err := r.Deliver(t.Context())
-		check(t, err)
-		if check(t, os.Remove(r.Calendar().Path("swim"))); wholeFolder {
-			check(t, os.Remove(string(r.Calendar())))
-		}
-		check(t, r.Survey(t.Context()))
-		_, err = r.Deliver(t.Context())
-		check(t, err)
-		if _, err := os.Stat(r.Calendar().Path("swim")); (err == nil) != wholeFolder {
-			t.Errorf("whole folder gone: %v; the file: %v", wholeFolder, err)
 		}
 	}
 }

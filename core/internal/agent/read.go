@@ -2,12 +2,10 @@ package agent
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/tool"
-	"github.com/emaildrop/emaildrop/core/internal/vdir"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
@@ -72,35 +70,4 @@ func (r Reader) call(ctx context.Context, hook *config.Hook, event config.Event,
 func (r Reader) Call(ctx context.Context, t *config.Tool, call sdk.Call, budget *tool.Budget) (*sdk.Result, error) {
 	call.Now, call.Zone, call.DateOrder = r.Now(), r.Config.Zone.String(), r.Config.DateOrder
 	return r.Tools.Call(ctx, t, call, budget)
-}
-
-// Render returns events as one calendar, made by the first write tool that has
-// no egress and so can do nothing but answer.
-func (r Reader) Render(ctx context.Context, events []sdk.Event) (calendar []byte, warnings []string, _ error) {
-	hooks := r.Config.On(sdk.HookWrite)
-	for len(hooks) > 0 && !hooks[0].Tool.Egress.Empty() {
-		hooks = hooks[1:]
-	}
-	if len(hooks) == 0 {
-		return nil, nil, fmt.Errorf("%s has no write tool without egress to render the calendar", r.Config.Name())
-	}
-	var merger vdir.Merger
-	for series := bySeries(events); len(series) > 0; {
-		batch := series[:batchSize(series)]
-		series = series[len(batch):]
-		result, err := r.call(ctx, hooks[0], config.Event{}, sdk.Call{Trace: tool.NewTrace(), Series: batch}, &tool.Budget{})
-		if err != nil {
-			return nil, nil, err
-		}
-		warnings = append(warnings, result.Warnings...)
-		for _, written := range result.Written {
-			if err = vdir.Check(written.File); err == nil {
-				err = merger.Add(written.File)
-			}
-			if err != nil {
-				return nil, nil, fmt.Errorf("tool %q made a bad file: %w", hooks[0].Tool.Name, err)
-			}
-		}
-	}
-	return merger.Bytes(), warnings, nil
 }

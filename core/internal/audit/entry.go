@@ -25,6 +25,7 @@ const (
 	KindWarning  Kind = "warning"  // a tool left something out, and said so
 	KindProposal Kind = "proposal" // a tool proposed a call
 	KindCalendar Kind = "calendar" // the calendar changed
+	KindBatch    Kind = "batch"    // a mail's events went into a call that has a trace of its own
 	KindReview   Kind = "review"   // an event was held, accepted or rejected
 )
 
@@ -44,6 +45,8 @@ type Entry struct {
 	Size    int64    `json:"size,omitempty"`
 	UID     string   `json:"uid,omitempty"`
 	Action  string   `json:"action,omitempty"`
+	// Batch is the trace of the call, on a line of [KindBatch].
+	Batch string `json:"batch,omitempty"`
 
 	Target     string `json:"target,omitempty"`
 	Address    string `json:"address,omitempty"`
@@ -104,6 +107,7 @@ func (e Entry) Summary() string {
 	for _, word := range []string{e.Action, e.UID, e.Backend, e.Source, e.Target} {
 		add("%s", word)
 	}
+	add("goes on as trace %s", e.Batch)
 	add("at %s", e.Address)
 	for _, token := range e.Argv {
 		if token == "" || strings.ContainsAny(token, " \"") {
@@ -135,7 +139,7 @@ const (
 func (e Entry) bounded() Entry {
 	for _, field := range []*string{
 		&e.Trace, (*string)(&e.Kind), &e.Tool, &e.Hook, &e.Backend, &e.Source, &e.Digest,
-		&e.UID, &e.Action, &e.Target, &e.Address, &e.Reason,
+		&e.UID, &e.Action, &e.Batch, &e.Target, &e.Address, &e.Reason,
 	} {
 		*field = plain.Clip(*field, maxField)
 	}

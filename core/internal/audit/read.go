@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,27 +17,51 @@ const followInterval = 100 * time.Millisecond
 
 // A Filter picks the entries that match all its fields that are not zero.
 type Filter struct {
+	// Trace also matches the lines of each batch that the trace went into.
 	Trace, Tool string
 	Denied      bool
 }
 
-func (f Filter) matches(e Entry) bool {
-	return (f.Trace == "" || f.Trace == e.Trace) && (f.Tool == "" || f.Tool == e.Tool) && (!f.Denied || e.Denied())
+// A search applies a filter to the lines of a log, in their order.
+type search struct {
+	Filter
+	// clue is in every matching line, so that most others need not be decoded.
+	clue []byte
+	// batches has, by tool, the last batch that the trace went into. A tool
+	// writes one batch at a time.
+	batches map[string]string
 }
 
-// clue returns bytes that every matching line holds, so that most others need
-// not be decoded.
-func (f Filter) clue() []byte {
-	for _, text := range []string{f.Trace, f.Tool} {
-		escaped := strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\<>&`, r) })
-		if text != "" && !escaped {
-			return []byte(text)
+func newSearch(f Filter) *search {
+	s := &search{Filter: f, batches: map[string]string{}}
+	text := cmp.Or(f.Trace, f.Tool)
+	escaped := strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\<>&`, r) })
+	if text != "" && !escaped {
+		s.clue = []byte(text)
+	} else if text == "" && f.Denied {
+		s.clue = []byte(`"allowed":false`)
+	}
+	return s
+}
+
+func (s *search) mayMatch(line []byte) bool {
+	for _, batch := range s.batches {
+		if bytes.Contains(line, []byte(batch)) {
+			return true
 		}
 	}
-	if f.Denied {
-		return []byte(`"allowed":false`)
+	return bytes.Contains(line, s.clue)
+}
+
+func (s *search) matches(e Entry) bool {
+	traced := s.Trace == "" || s.Trace == e.Trace
+	if s.Trace != "" && traced && e.Kind == KindBatch {
+		s.batches[e.Tool] = e.Batch
 	}
-	return nil
+	for _, batch := range s.batches {
+		traced = traced || batch == e.Trace
+	}
+	return traced && (s.Tool == "" || s.Tool == e.Tool) && (!s.Denied || e.Denied())
 }
 
 // Read returns the matching entries of dataDir's log, oldest first, across
@@ -63,7 +88,7 @@ func entries(dataDir string, filter Filter, wait func() bool) iter.Seq2[Entry, e
 	return func(yield func(Entry, error) bool) {
 		lines := newScanner(dataDir)
 		defer lines.close()
-		clue := filter.clue()
+		search := newSearch(filter)
 		for more := true; more; {
 			line, err := lines.scan()
 			switch {
@@ -72,11 +97,11 @@ func entries(dataDir string, filter Filter, wait func() bool) iter.Seq2[Entry, e
 			case err != nil:
 				yield(Entry{}, fmt.Errorf("reading the audit log: %w", err))
 				return
-			case bytes.Contains(line, clue):
+			case search.mayMatch(line):
 				var e Entry
 				if err := json.Unmarshal(line, &e); err != nil {
 					more = yield(Entry{}, fmt.Errorf("%s: %w", lines.place(), err))
-				} else if filter.matches(e) {
+				} else if search.matches(e) {
 					more = yield(e, nil)
 				}
 			}

@@ -51,6 +51,25 @@ func (c Catalog) Inspect(path string) (Plugin, error) {
 	return Plugin{name, path, digest(binary)}, err
 }
 
+// Check returns an error, with the cure, unless the plugin of that name is
+// there and whole.
+func (c Catalog) Check(name string) error {
+	plugin, err := c.Find(name)
+	if err != nil {
+		return err
+	}
+	if plugin.SHA256 == "" {
+		if err := chamber.CheckProgram(plugin.Path); err != nil {
+			return fmt.Errorf("%w; as it is a bundled plugin, run `emaildrop setup`, or else install emaildrop again", err)
+		}
+		return nil
+	}
+	if binary, err := os.ReadFile(plugin.Path); err != nil || digest(binary) != plugin.SHA256 {
+		return fmt.Errorf("%s is not the binary that %s records; install the plugin again", plugin.Path, c.LockPath())
+	}
+	return nil
+}
+
 // Install copies an inspected plugin into the data folder and locks it.
 func (c Catalog) Install(plugin Plugin) error {
 	binary, err := os.ReadFile(plugin.Path)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/emaildrop/emaildrop/core/internal/agent"
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
+	"github.com/emaildrop/emaildrop/core/internal/delivery"
 	"github.com/emaildrop/emaildrop/core/internal/host"
 	"github.com/emaildrop/emaildrop/core/internal/inbox"
 	"github.com/emaildrop/emaildrop/core/internal/plain"
@@ -111,7 +112,7 @@ func (a *app) printReading(source string, reading agent.Reading, h *host.Host) {
 }
 
 func (a *app) printCalendar(ctx context.Context, reader agent.Reader, events []sdk.Event) error {
-	file, warnings, err := reader.Render(ctx, events)
+	file, warnings, err := delivery.Render(ctx, reader.Config, reader, events)
 	if a.warn("", warnings); err != nil {
 		return err
 	}

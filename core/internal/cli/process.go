@@ -55,13 +55,12 @@ func (a *app) changing(ctx context.Context, h *host.Host, change func(*agent.Age
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(worker.Survey(ctx), worker.Prune(ctx)); err != nil {
+	courier := h.Courier(worker, func(warning string) { a.warn("", []string{warning}) })
+	if err := cmp.Or(courier.Survey(ctx), worker.Prune(ctx)); err != nil {
 		return err
 	}
 	changeErr := change(worker)
-	warnings, err := worker.Deliver(ctx)
-	a.warn("", warnings)
-	if err != nil && ctx.Err() == nil {
+	if err := courier.Deliver(ctx); err != nil && ctx.Err() == nil {
 		a.report(changeErr)
 		return fmt.Errorf("the calendar is behind, and the next run will try again: %w", err)
 	}

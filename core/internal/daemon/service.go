@@ -17,10 +17,14 @@ import (
 
 	"github.com/emaildrop/emaildrop/core/internal/agent"
 	"github.com/emaildrop/emaildrop/core/internal/config"
+	"github.com/emaildrop/emaildrop/core/internal/delivery"
 	"github.com/emaildrop/emaildrop/core/internal/host"
 	"github.com/emaildrop/emaildrop/core/internal/inbox"
+	"github.com/emaildrop/emaildrop/core/internal/pace"
+	"github.com/emaildrop/emaildrop/core/internal/plain"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/core/internal/tool"
+	"github.com/emaildrop/emaildrop/core/internal/vdir"
 	"github.com/emaildrop/emaildrop/core/internal/web"
 	"github.com/emaildrop/emaildrop/sdk"
 )
@@ -41,14 +45,14 @@ type service struct {
 	drop                 *inbox.Drop
 	sockets              sockets
 	pageToken, feedToken string
-	health               health
+	health               *health
 
 	stop func()
 }
 
 // prepare opens all that a configuration needs, and starts nothing.
 func prepare(ctx context.Context, settings *config.Config, log hclog.Logger, renewTokens bool, running sockets) (_ *service, err error) {
-	s := &service{host: &host.Host{Config: settings, Log: log}, sockets: sockets{}}
+	s := &service{host: &host.Host{Config: settings, Log: log}, sockets: sockets{}, health: &health{dataDir: settings.DataDir, log: log}}
 	defer func() {
 		if err != nil {
 			s.close()
@@ -67,6 +71,9 @@ func prepare(ctx context.Context, settings *config.Config, log hclog.Logger, ren
 		}
 	}
 	if s.agent, err = s.host.Agent(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.agent.Store.Check(ctx); err != nil {
 		return nil, err
 	}
 	s.drop = s.newDrop()
@@ -88,11 +95,10 @@ func (s *service) newDrop() *inbox.Drop {
 		Dir:    filepath.Join(s.host.Config.DataDir, "drop"),
 		Status: func(err error) { s.health.set("drop", err) },
 		Log:    s.host.Log,
-		Accept: func(ctx context.Context, source string, raw []byte) (store.Mail, error) {
-			return s.agent.Accept(ctx, agent.Arrival{Raw: raw, Way: store.Handed, Source: source})
-		},
-		Mail: func(ctx context.Context, id int64) (store.Mail, error) {
-			return s.agent.Store.Read(ctx).Mail(id)
+		Store:  s.agent.Store,
+		Accept: func(ctx context.Context, source string, raw []byte, also func(store.Tx, store.Mail) error) error {
+			_, err := s.agent.Accept(ctx, agent.Arrival{Raw: raw, Way: store.Handed, Source: source, Also: also})
+			return err
 		},
 	}
 }
@@ -108,61 +114,101 @@ type server interface {
 	Shutdown(context.Context) error
 }
 
-// start runs every part, prints where each is, and sets s.stop.
-func (s *service) start(out io.Writer) {
-	taking, stopTaking := context.WithCancel(context.Background())
-	working, stopWorking := context.WithCancel(context.Background())
-	var parts sync.WaitGroup
-	where := func(what, place string) { fmt.Fprintf(out, "%-9s %s\n", what, place) }
-	serve := func(block string, srv server) {
-		open, hangUp := context.WithCancel(working)
-		listener := netutil.LimitListener(hangingUp{s.sockets[block], open}, maxConnections)
-		parts.Go(func() {
-			if err := srv.Serve(listener); taking.Err() == nil {
-				s.health.set(block, fmt.Errorf("the listener has stopped: %w", err))
-			}
-		})
-		parts.Go(func() {
-			<-taking.Done()
-			defer hangUp()
-			defer listener.Close() // go-smtp misses one whose Serve has only just begun
-			ctx, cancel := context.WithTimeout(open, hangUpTime)
-			defer cancel()
-			_ = srv.Shutdown(ctx) // whoever is still there is hung up on
-		})
-	}
+// A stage is the parts that are stopped together.
+type stage struct {
+	ctx    context.Context
+	cancel func()
+	sync.WaitGroup
+}
 
-	parts.Go(func() { s.agent.Work(taking, working) })
-	parts.Go(func() { s.runner.KeepWarm(taking) })
-	parts.Go(func() { s.drop.Run(taking) })
+func newStage() *stage {
+	ctx, cancel := context.WithCancel(context.Background())
+	return &stage{ctx: ctx, cancel: cancel}
+}
+
+func (s *stage) stop() {
+	s.cancel()
+	s.Wait()
+}
+
+// start runs every part, prints where each is, and sets s.stop. The parts stop
+// in the order in which a mail meets them, so the page answers to the last.
+func (s *service) start(out io.Writer) {
+	taking, delivering, showing := newStage(), newStage(), newStage()
+	working, stopWorking := context.WithCancel(context.Background())
+	where := func(what, place string) { fmt.Fprintf(out, "%-9s %s\n", what, place) }
+	settings, calendar := s.host.Config, vdir.In(s.host.Config.DataDir)
+	readerSuspect := s.health.resume(settings)
+
+	keeper := s.newKeeper()
+	s.agent.Changed = keeper.Changed.Raise
+	delivering.Go(func() { keeper.Run(delivering.ctx, working) })
+	taking.Go(func() { s.agent.Work(taking.ctx, working) })
+	taking.Go(func() { s.agent.WatchReaders(taking.ctx, readerSuspect, s.health.of(sdk.HookMail)) })
+	taking.Go(func() { s.agent.KeepPruning(taking.ctx) })
+	taking.Go(func() { s.runner.KeepWarm(taking.ctx) })
+	taking.Go(func() { s.drop.Run(taking.ctx) })
 	where("drop", s.drop.Dir)
-	where("calendar", string(s.agent.Calendar()))
-	for _, hook := range s.host.Config.On(sdk.HookPoll) {
-		name := hook.Tool.Name
-		parts.Go(func() { s.agent.Poll(taking, hook, func(err error) { s.health.set(name, err) }) })
+	where("calendar", string(calendar))
+	for _, hook := range settings.On(sdk.HookPoll) {
+		name, status := hook.Tool.Name, s.health.of(sdk.HookPoll)
+		taking.Go(func() { s.agent.Poll(taking.ctx, hook, func(err error) { status(name, err) }) })
 		where("polling", name)
 	}
 	if socket, on := s.sockets["smtp"]; on {
-		serve("smtp", s.newSMTP(working))
+		s.serve(taking, "smtp", s.newSMTP(working))
 		where("smtp", socket.Addr().String())
 	}
 	var feedURL string
 	if socket, on := s.sockets["feed"]; on {
-		feed := web.Feed{Dir: s.agent.Calendar(), Token: s.feedToken}
+		feed := web.Feed{Dir: calendar, Token: s.feedToken}
 		feedURL = feed.URL(socket.Addr())
-		serve("feed", s.newHTTP(feed))
+		s.serve(showing, "feed", s.newHTTP(feed))
 		where("feed", feedURL)
 	}
 	page := &web.Page{Agent: s.agent, Token: s.pageToken, Health: s.checkHealth, FeedURL: feedURL}
-	serve("web", s.newHTTP(page.Handler()))
+	s.serve(showing, "web", s.newHTTP(page.Handler()))
 	where("page", page.URL(s.sockets["web"].Addr()))
 
 	s.stop = func() {
-		stopTaking()
 		defer time.AfterFunc(drainTime, stopWorking).Stop()
-		parts.Wait()
+		taking.stop()
+		delivering.stop()
+		showing.stop()
 		stopWorking()
 		s.close()
+	}
+}
+
+// serve runs a block's server for as long as a stage lasts.
+func (s *service) serve(during *stage, block string, srv server) {
+	open, hangUp := context.WithCancel(context.Background())
+	listener := netutil.LimitListener(hangingUp{s.sockets[block], open}, maxConnections)
+	during.Go(func() {
+		if err := srv.Serve(listener); during.ctx.Err() == nil {
+			s.health.set(block, fmt.Errorf("the listener has stopped: %w", err))
+		}
+	})
+	during.Go(func() {
+		<-during.ctx.Done()
+		defer hangUp()
+		defer listener.Close() // go-smtp misses one whose Serve has only just begun
+		ctx, cancel := context.WithTimeout(open, hangUpTime)
+		defer cancel()
+		_ = srv.Shutdown(ctx) // whoever is still there is hung up on
+	})
+}
+
+func (s *service) newKeeper() delivery.Keeper {
+	log := s.host.Log
+	return delivery.Keeper{
+		Courier: s.host.Courier(s.agent, func(warning string) { log.Warn(plain.Line(warning)) }),
+		Changed: pace.NewSignal(),
+		Status: func(hook sdk.Hook, part string, err error) {
+			if s.health.of(hook)(part, err); err != nil {
+				log.Error("cannot write the calendar yet", "part", part, "error", plain.Line(err.Error()))
+			}
+		},
 	}
 }
 

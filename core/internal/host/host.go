@@ -2,8 +2,10 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"time"
 
@@ -14,9 +16,11 @@ import (
 	"github.com/emaildrop/emaildrop/core/internal/audit"
 	"github.com/emaildrop/emaildrop/core/internal/catalog"
 	"github.com/emaildrop/emaildrop/core/internal/config"
+	"github.com/emaildrop/emaildrop/core/internal/delivery"
 	"github.com/emaildrop/emaildrop/core/internal/ledger"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/core/internal/tool"
+	"github.com/emaildrop/emaildrop/core/internal/vdir"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
@@ -101,12 +105,32 @@ func (h *Host) Reader() (agent.Reader, error) {
 	return agent.Reader{Config: h.Config, Tools: runner, Now: h.Now}, err
 }
 
-// Store returns the database.
-func (h *Host) Store(ctx context.Context) (_ *store.Store, err error) {
-	if h.store == nil {
-		h.store, err = store.Open(ctx, h.Config.DataDir)
+// Store returns the database. It refuses one that knows nothing of the events
+// in the calendar folder: going on would add each of them a second time.
+func (h *Host) Store(ctx context.Context) (*store.Store, error) {
+	if h.store != nil {
+		return h.store, nil
 	}
-	return h.store, err
+	// The folder first, as an event is stored before its file is written.
+	folder := vdir.In(h.Config.DataDir)
+	filed, err := folder.HasFiles()
+	if err != nil {
+		return nil, err
+	}
+	lost := fmt.Errorf("%s holds events, but the database beside it is missing or empty; %s", folder, store.Cure)
+	if filed && !store.Exists(h.Config.DataDir) {
+		return nil, lost
+	}
+	db, err := store.Open(ctx, h.Config.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	if known, err := db.Read(ctx).HasSeries(); err != nil || filed && !known {
+		db.Close()
+		return nil, cmp.Or(err, lost)
+	}
+	h.store = db
+	return db, nil
 }
 
 // Ledger returns the events.
@@ -139,6 +163,11 @@ func (h *Host) Agent(ctx context.Context) (*agent.Agent, error) {
 		return nil, err
 	}
 	return agent.New(reader, h.store, events, h.Log), nil
+}
+
+// Courier returns what takes a's changes to the calendars, and tells warn what the user should know.
+func (h *Host) Courier(a *agent.Agent, warn func(string)) *delivery.Courier {
+	return &delivery.Courier{Config: h.Config, Tools: a.Reader, Store: a.Store, Ledger: a.Ledger, Audit: h.audit, Now: h.Now, Warn: warn}
 }
 
 // Close closes what was opened.

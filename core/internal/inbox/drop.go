@@ -32,9 +32,10 @@ const (
 // mail has been read, and then moves to done/ or failed/.
 type Drop struct {
 	Dir string
-	// Accept stores a message durably. Mail looks it up again.
-	Accept func(ctx context.Context, source string, raw []byte) (store.Mail, error)
-	Mail   func(ctx context.Context, id int64) (store.Mail, error)
+	// Store keeps how far each file has been taken, so that a restart goes on from there.
+	Store *store.Store
+	// Accept stores a message durably, and calls also in the same transaction.
+	Accept func(ctx context.Context, source string, raw []byte, also func(store.Tx, store.Mail) error) error
 	// Status is told after each scan why files must wait, or nil.
 	Status func(error)
 	Log    hclog.Logger
@@ -43,11 +44,12 @@ type Drop struct {
 }
 
 type dropped struct {
-	info   fs.FileInfo
-	since  time.Time // when it was first seen like this
-	taken  bool
-	queued []int64
-	faults []string
+	info  fs.FileInfo
+	since time.Time // when it was first seen like this
+	taken bool
+	// pending are the messages whose fate is not known yet.
+	pending []store.Taken
+	faults  []string
 }
 
 // Prepare makes the folder.
@@ -79,6 +81,9 @@ func (d *Drop) Run(ctx context.Context) {
 			}
 		case <-timer.C:
 			err := d.scan(ctx)
+			if ctx.Err() != nil {
+				return
+			}
 			if idle = len(d.files) == 0; idle {
 				timer.Reset(idleScan)
 			} else if err != nil {
@@ -144,35 +149,59 @@ func (d *Drop) advance(ctx context.Context, name string, file *dropped) (gone bo
 		if time.Since(file.since) < settle || isOpenForWriting(path) {
 			return false, nil
 		}
-		return false, d.take(ctx, path, file)
+		return false, d.take(ctx, name, file)
 	}
-	for len(file.queued) > 0 {
-		mail, err := d.Mail(ctx, file.queued[0])
+	for ; len(file.pending) > 0; file.pending = file.pending[1:] {
+		message := file.pending[0]
+		if message.Mail == 0 {
+			file.faults = append(file.faults, message.Fault)
+			continue
+		}
+		mail, err := d.Store.Read(ctx).Mail(message.Mail)
 		if err != nil || mail.State == store.Queued {
 			return false, err
 		}
-		if file.queued = file.queued[1:]; mail.State == store.Failed {
+		if mail.State == store.Failed {
 			file.faults = append(file.faults, mail.Error)
 		}
+	}
+	// First, or after a crash the same file, dropped again, would count as read.
+	if err := d.Store.Update(ctx, func(tx store.Tx) error { return tx.ForgetTaken(name) }); err != nil {
+		return false, err
 	}
 	err = d.move(name, file.faults)
 	return err == nil, err
 }
 
-func (d *Drop) take(ctx context.Context, path string, file *dropped) error {
-	file.queued, file.faults = nil, nil
-	for message := range Open(path) {
-		if ctx.Err() != nil {
-			return nil // the file stays, for the next run
-		} else if message.Err != nil {
-			file.faults = append(file.faults, message.Err.Error())
-			continue
+// take stores the messages of a file that are not stored yet.
+func (d *Drop) take(ctx context.Context, name string, file *dropped) error {
+	path, stamp := filepath.Join(d.Dir, name), fmt.Sprint(file.info.Size(), " ", file.info.ModTime().UnixNano())
+	err := d.Store.Update(ctx, func(tx store.Tx) (err error) {
+		file.pending, err = tx.TakenFrom(name, stamp)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	var next int64
+	if count := len(file.pending); count > 0 {
+		next = file.pending[count-1].Next
+	}
+	for message := range resume(path, next) {
+		taken := store.Taken{Next: message.Next}
+		if message.Err != nil {
+			taken.Fault = message.Err.Error()
+			err = d.Store.Update(ctx, func(tx store.Tx) error { return tx.SaveTaken(name, stamp, taken) })
+		} else {
+			err = d.Accept(ctx, path, message.Raw, func(tx store.Tx, mail store.Mail) error {
+				taken.Mail = mail.ID
+				return tx.SaveTaken(name, stamp, taken)
+			})
 		}
-		mail, err := d.Accept(ctx, path, message.Raw)
 		if err != nil {
 			return err
 		}
-		file.queued = append(file.queued, mail.ID)
+		file.pending = append(file.pending, taken)
 	}
 	file.taken = true
 	return nil

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,7 +25,12 @@ type Message struct {
 	Source string
 	Raw    []byte
 	Err    error
+	// Next is where in its file the next message begins, or [NoMore].
+	Next int64
 }
+
+// NoMore is the [Message.Next] of a file's last message.
+const NoMore = math.MaxInt64
 
 // Open yields the messages of a file, an mbox or a Maildir.
 func Open(path string) iter.Seq[Message] {
@@ -32,24 +38,37 @@ func Open(path string) iter.Seq[Message] {
 		files := []string{path}
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			if files, err = maildir(path); err != nil {
-				yield(Message{Source: path, Err: err})
+				yield(Message{Source: path, Err: err, Next: NoMore})
 			}
 		}
 		for _, file := range files {
-			if !openFile(file, yield) {
+			if !openFile(file, 0, yield) {
 				return
 			}
 		}
 	}
 }
 
-func openFile(path string, yield func(Message) bool) (more bool) {
+// resume yields the messages of a file from the [Message.Next] of an earlier one.
+func resume(path string, next int64) iter.Seq[Message] {
+	return func(yield func(Message) bool) {
+		if next != NoMore {
+			openFile(path, next, yield)
+		}
+	}
+}
+
+func openFile(path string, from int64, yield func(Message) bool) (more bool) {
 	file, err := os.Open(path)
 	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
-		return yield(Message{Source: path, Err: pathErr.Err})
+		return yield(Message{Source: path, Err: pathErr.Err, Next: NoMore})
 	}
 	defer file.Close()
-	for message := range Split(path, file) {
+	messages := Split(path, file)
+	if from > 0 {
+		messages = newMbox(io.NewSectionReader(file, from, NoMore-from), from).messages(path)
+	}
+	for message := range messages {
 		if !yield(message) {
 			return false
 		}

@@ -14,19 +14,48 @@ const longLine = 64 << 10
 // messages. It goes by framing alone.
 func Split(source string, r io.Reader) iter.Seq[Message] {
 	return func(yield func(Message) bool) {
-		lines := bufio.NewReaderSize(r, longLine)
+		box := newMbox(r, 0)
+		lines := box.lines
 		head, _ := lines.Peek(4 << 10)
 		trimmed := bytes.TrimLeft(head, "\ufeff\r\n")
 		first, rest, _ := bytes.Cut(trimmed, []byte("\n"))
 		if !isSeparator(first) || !startsField(rest) {
 			raw, err := readMessage(lines)
-			yield(Message{source, raw, err})
+			yield(Message{source, raw, err, NoMore})
 			return
 		}
 		_, _ = lines.Discard(len(head) - len(rest)) // peeked, so it is there
+		box.messages(source)(yield)
+	}
+}
+
+// An mbox knows how far into its file it has read.
+type mbox struct {
+	lines *bufio.Reader
+	file  io.Reader
+	read  int64
+}
+
+func newMbox(file io.Reader, offset int64) *mbox {
+	box := &mbox{file: file, read: offset}
+	box.lines = bufio.NewReaderSize(box, longLine)
+	return box
+}
+
+func (b *mbox) Read(p []byte) (int, error) {
+	n, err := b.file.Read(p)
+	b.read += int64(n)
+	return n, err
+}
+
+// messages begins just past a separator.
+func (b *mbox) messages(source string) iter.Seq[Message] {
+	return func(yield func(Message) bool) {
 		for more := true; more; {
-			message := Message{Source: source}
-			message.Raw, more, message.Err = nextInMbox(lines)
+			message := Message{Source: source, Next: NoMore}
+			if message.Raw, more, message.Err = nextInMbox(b.lines); more {
+				message.Next = b.read - int64(b.lines.Buffered())
+			}
 			if !yield(message) {
 				return
 			}

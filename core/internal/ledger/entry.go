@@ -81,6 +81,8 @@ func (l *Ledger) Entries(ctx context.Context) ([]Entry, error) {
 		for _, w := range writes {
 			switch {
 			case !slices.Contains(l.Writers, w.Tool):
+			case w.Refused():
+				entry.Problems = append(entry.Problems, w.Error)
 			case w.Error != "":
 				entry.Problems = append(entry.Problems, "not written yet: "+w.Error)
 			case w.Conflict == sdk.UserEdited:

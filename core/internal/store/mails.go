@@ -155,3 +155,17 @@ func orZero[T any](value T, err error) (T, error) {
 
 // Name is how a person knows the mail: by its subject, or else by where it came from.
 func (m Mail) Name() string { return cmp.Or(m.Subject, m.Source) }
+
+// SaveMissed stores, or replaces by its digest, a failed mail whose content never came.
+func (t Tx) SaveMissed(m Mail) error {
+	return t.exec(`
+		INSERT INTO mails (trace, digest, way, source, received, state, due, error, sender, subject) VALUES (?, ?, ?, ?, ?, ?, 0, ?, ?, ?)
+		ON CONFLICT (digest) DO UPDATE SET error = excluded.error,
+			sender = iif(excluded.sender = '', sender, excluded.sender), subject = iif(excluded.subject = '', subject, excluded.subject)`,
+		m.Trace, m.Digest, m.Way, m.Source, millis(m.Received), Failed, m.Error, m.Sender, m.Subject)
+}
+
+// ForgetMissed removes what [Tx.SaveMissed] stored.
+func (t Tx) ForgetMissed(digest string) error {
+	return t.exec(`DELETE FROM mails WHERE digest = ?`, digest)
+}

@@ -5,17 +5,16 @@ package store
 import (
 	"context"
 	"database/sql"
-	"embed"
 	"errors"
 	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
-	_ "modernc.org/sqlite" // the driver
+	"golang.org/x/sync/semaphore"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // FileName is the database's name in the data folder.
@@ -24,119 +23,141 @@ const FileName = "emaildrop.db"
 // ErrNotFound is returned, wrapped, for an id that names nothing.
 var ErrNotFound = errors.New("not found")
 
-//go:embed migrations/*.sql
-var migrations embed.FS
+const (
+	// busyLimit is how long another process may keep the database to itself.
+	busyLimit = time.Minute
+	// busyStep is how long SQLite, which cannot be interrupted then, waits to write.
+	busyStep = 200 * time.Millisecond
+	lockPoll = 10 * time.Millisecond
+)
 
 // A Store is an open database.
 type Store struct {
-	db *sql.DB
+	db   *sql.DB
+	path string
+	use  *flock.Flock
 	// writing queues this process's writers, which SQLite would make poll.
-	writing sync.Mutex
+	writing *semaphore.Weighted
 }
 
 // Open opens the store in dataDir, creating or migrating it as needed.
 func Open(ctx context.Context, dataDir string) (*Store, error) {
-	path := filepath.Join(dataDir, FileName)
 	if err := os.MkdirAll(dataDir, 0o700); err != nil {
 		return nil, err
 	}
-	// SQLite does not wait for another process that is switching to WAL.
-	opening := flock.New(path + ".lock")
-	if err := opening.Lock(); err != nil {
-		return nil, err
-	}
-	defer opening.Close()
-	// SQLite gives its journal the database's mode. O_EXCL, as closing a
-	// descriptor of an existing database would drop this process's locks on it.
-	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		file.Close()
-	}
-
+	s := &Store{path: filepath.Join(dataDir, FileName), use: useLock(dataDir), writing: semaphore.NewWeighted(1)}
 	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
-		"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)",
+		busyTimeout(busyLimit), "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)",
 		"secure_delete(ON)", "journal_size_limit(8388608)", "cache_size(-256)",
 	}}
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options.Encode()}).String())
-	if err != nil {
+	var err error
+	if s.db, err = sql.Open("sqlite", (&url.URL{Scheme: "file", Path: s.path, RawQuery: options.Encode()}).String()); err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(3)
-	db.SetMaxIdleConns(3)
-	s := &Store{db: db}
-	if err := s.migrate(ctx); err != nil {
-		db.Close()
-		return nil, fmt.Errorf("opening %s: %w", path, err)
+	s.db.SetMaxOpenConns(3)
+	s.db.SetMaxIdleConns(3)
+	if err := s.connect(ctx); err != nil {
+		s.Close()
+		return nil, fmt.Errorf("opening %s: %w", s.path, err)
 	}
 	return s, nil
 }
 
-// Close closes the store.
-func (s *Store) Close() error { return s.db.Close() }
-
-// migrate runs the migrations that user_version has not counted yet.
-func (s *Store) migrate(ctx context.Context) error {
-	files, err := migrations.ReadDir("migrations")
-	if err != nil {
+func (s *Store) connect(ctx context.Context) error {
+	if _, err := s.use.TryRLockContext(ctx, lockPoll); err != nil {
 		return err
 	}
-	var version int
-	if err := s.db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
+	// SQLite does not wait for another process that is switching to WAL.
+	opening := flock.New(s.path + ".lock")
+	if _, err := opening.TryLockContext(ctx, lockPoll); err != nil {
 		return err
 	}
-	if version > len(files) {
-		return fmt.Errorf("it has format %d and this emaildrop knows %d; upgrade emaildrop", version, len(files))
+	defer opening.Close()
+	// SQLite gives its journal the database's mode. O_EXCL, as closing a
+	// descriptor of an existing database would drop this process's locks on it.
+	if file, err := os.OpenFile(s.path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		file.Close()
 	}
-	for i := version; i < len(files); i++ {
-		script, err := migrations.ReadFile("migrations/" + files[i].Name())
-		if err != nil {
-			return err
-		}
-		if err := s.Update(ctx, func(tx Tx) error { return tx.exec(fmt.Sprintf("%s; PRAGMA user_version = %d", script, i+1)) }); err != nil {
-			return fmt.Errorf("migration %s: %w", files[i].Name(), err)
-		}
-	}
-	return nil
+	return s.migrate(ctx)
 }
 
+func busyTimeout(limit time.Duration) string {
+	return fmt.Sprintf("busy_timeout(%d)", limit.Milliseconds())
+}
+
+// Close closes the store.
+func (s *Store) Close() error { return errors.Join(s.db.Close(), s.use.Close()) }
+
 // A Tx runs statements, within [Store.Update] or, from [Store.Read], one by one.
+// Once its context has ended it starts no more of them. The driver is not shown
+// that end: it would spend a goroutine on each statement to watch for it.
 type Tx struct {
 	ctx context.Context
 	db  interface {
-		ExecContext(context.Context, string, ...any) (sql.Result, error)
-		QueryContext(context.Context, string, ...any) (*sql.Rows, error)
+		Exec(string, ...any) (sql.Result, error)
+		Query(string, ...any) (*sql.Rows, error)
 	}
 }
 
 // Read is for queries that need no transaction.
-func (s *Store) Read(ctx context.Context) Tx { return Tx{context.WithoutCancel(ctx), s.db} }
+func (s *Store) Read(ctx context.Context) Tx { return Tx{ctx, s.db} }
 
 // Update runs change as one transaction, which is on disk when it returns nil.
-// Once begun it is not cancelled: work that was done should be recorded.
+// If ctx ends first, nothing of it is stored.
 func (s *Store) Update(ctx context.Context, change func(Tx) error) error {
-	ctx = context.WithoutCancel(ctx)
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	tx, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
+	if err := s.writing.Acquire(ctx, 1); err != nil {
 		return err
+	}
+	defer s.writing.Release(1)
+	conn, err := s.db.Conn(ctx)
+	if err != nil {
+		return explain(err)
+	}
+	defer conn.Close()
+	tx, err := begin(ctx, conn)
+	if err != nil {
+		return explain(err)
 	}
 	if err := change(Tx{ctx, tx}); err != nil {
 		_ = tx.Rollback() // err is the cause
 		return err
 	}
-	return tx.Commit()
+	return explain(tx.Commit())
+}
+
+// begin waits for other processes' transactions in short steps, and heeds ctx between them.
+func begin(ctx context.Context, conn *sql.Conn) (*sql.Tx, error) {
+	steady := context.WithoutCancel(ctx)
+	if _, err := conn.ExecContext(steady, "PRAGMA "+busyTimeout(busyStep)); err != nil {
+		return nil, err
+	}
+	// It can only fail with the connection, which is then not used again.
+	defer func() { _, _ = conn.ExecContext(steady, "PRAGMA "+busyTimeout(busyLimit)) }()
+	for began := time.Now(); ctx.Err() == nil; {
+		tx, err := conn.BeginTx(steady, nil)
+		if code(err) != sqlite3.SQLITE_BUSY || time.Since(began) > busyLimit {
+			return tx, err
+		}
+	}
+	return nil, ctx.Err()
 }
 
 func (t Tx) exec(statement string, args ...any) error {
-	_, err := t.db.ExecContext(t.ctx, statement, args...)
-	return err
+	if err := t.ctx.Err(); err != nil {
+		return err
+	}
+	_, err := t.db.Exec(statement, args...)
+	return explain(err)
 }
 
 // all scans each row into the fields that columns points to.
 func all[T any](t Tx, columns func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := t.db.QueryContext(t.ctx, query, args...)
-	if err != nil {
+	if err := t.ctx.Err(); err != nil {
 		return nil, err
+	}
+	rows, err := t.db.Query(query, args...)
+	if err != nil {
+		return nil, explain(err)
 	}
 	defer rows.Close()
 	var list []T
@@ -147,7 +168,7 @@ func all[T any](t Tx, columns func(*T) []any, query string, args ...any) ([]T, e
 		}
 		list = append(list, row)
 	}
-	return list, rows.Err()
+	return list, explain(rows.Err())
 }
 
 func one[T any](t Tx, columns func(*T) []any, query string, args ...any) (row T, err error) {

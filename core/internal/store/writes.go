@@ -13,15 +13,21 @@ type Write struct {
 	// Due is zero when the tool is up to date.
 	Due      time.Time
 	Attempts int
+	// Error is why the last try failed, or why the tool refused the series.
 	Error    string
 	Receipt  []byte
 	Conflict sdk.Conflict
+	// Change is the newest [Version.Change] that the tool has dealt with.
+	Change int
 }
 
-const selectWrite = `SELECT series, tool, due, attempts, error, receipt, conflict FROM writes `
+// Refused reports whether the tool will not write the series until it changes.
+func (w Write) Refused() bool { return w.Error != "" && w.Due.IsZero() }
+
+const selectWrite = `SELECT series, tool, due, attempts, error, receipt, conflict, change FROM writes `
 
 func writeColumns(w *Write) []any {
-	return []any{&w.Series, &w.Tool, timeColumn{&w.Due}, &w.Attempts, &w.Error, &w.Receipt, &w.Conflict}
+	return []any{&w.Series, &w.Tool, timeColumn{&w.Due}, &w.Attempts, &w.Error, &w.Receipt, &w.Conflict, &w.Change}
 }
 
 // Touch records that s has changed, and so puts every write tool behind.
@@ -31,7 +37,7 @@ func (t Tx) Touch(s *Series, live bool) error {
 		return err
 	}
 	return t.exec(`INSERT INTO writes (series, tool, due) SELECT ?, tool, 0 FROM writers WHERE true
-		ON CONFLICT DO UPDATE SET due = 0, attempts = 0`, s.ID)
+		ON CONFLICT DO UPDATE SET due = 0, attempts = 0, error = iif(due IS NULL, '', error)`, s.ID)
 }
 
 // AddWriter makes a write tool known. A new one starts behind on the whole calendar.
@@ -48,9 +54,22 @@ func (t Tx) WritesDue(tool string, now time.Time, limit int) ([]Write, error) {
 	return all(t, writeColumns, selectWrite+`WHERE tool = ? AND due <= ? ORDER BY due, series LIMIT ?`, tool, millis(now), limit)
 }
 
-// WritesBehind returns all that a tool has yet to write, failures first.
-func (t Tx) WritesBehind(tool string) ([]Write, error) {
-	return all(t, writeColumns, selectWrite+`WHERE tool = ? AND due IS NOT NULL ORDER BY error = ''`, tool)
+// A Backlog is what a tool has yet to write.
+type Backlog struct {
+	Count int
+	// Error is that of one write that has failed, if any has.
+	Error string
+}
+
+// Backlog returns how far a tool is behind.
+func (t Tx) Backlog(tool string) (Backlog, error) {
+	return one(t, func(b *Backlog) []any { return []any{&b.Count, &b.Error} },
+		`SELECT count(*), coalesce(max(error), '') FROM writes WHERE tool = ? AND due IS NOT NULL`, tool)
+}
+
+// HastenWrites makes a tool's writes due now that were put off beyond a time.
+func (t Tx) HastenWrites(tool string, beyond time.Time) error {
+	return t.exec(`UPDATE writes SET due = 0 WHERE tool = ? AND due > ?`, tool, millis(beyond))
 }
 
 // WritesOf returns the state of a series with each write tool.
@@ -60,32 +79,47 @@ func (t Tx) WritesOf(series int64) ([]Write, error) {
 
 // SaveWrite stores how writing a revision went. If the series has changed since, it stays due.
 func (t Tx) SaveWrite(w Write, revision int) error {
-	return t.exec(`UPDATE writes SET attempts = ?, error = ?, receipt = ?, conflict = ?,
+	return t.exec(`UPDATE writes SET attempts = ?, error = ?, receipt = ?, conflict = ?, change = ?,
 			due = iif((SELECT revision FROM series WHERE id = series) = ?, ?, 0)
-		WHERE series = ? AND tool = ?`, w.Attempts, w.Error, w.Receipt, w.Conflict, revision, millis(w.Due), w.Series, w.Tool)
+		WHERE series = ? AND tool = ?`, w.Attempts, w.Error, w.Receipt, w.Conflict, w.Change, revision, millis(w.Due), w.Series, w.Tool)
 }
 
-// SaveFile stores s's File and NextFile.
-func (t Tx) SaveFile(s *Series) error {
-	return t.exec(`UPDATE series SET file = ?, next_file = ? WHERE id = ?`, s.File, s.NextFile, s.ID)
+// A Filing is what the calendar folder may hold for a series without the user
+// having touched it: see [Series.File].
+type Filing struct {
+	Series         int64
+	UID            string
+	File, NextFile string
+	// Revision is the series' newest.
+	Revision int
 }
 
-// A Filed series has a file in the calendar folder that is not about to be removed.
-type Filed struct {
-	Series int64
-	UID    string
+const selectFiling = `SELECT id, uid, file, next_file, revision FROM series `
+
+func filingColumns(f *Filing) []any {
+	return []any{&f.Series, &f.UID, &f.File, &f.NextFile, &f.Revision}
 }
 
-// Filed returns the series whose file should exist.
-func (t Tx) Filed() ([]Filed, error) {
-	return all(t, func(f *Filed) []any { return []any{&f.Series, &f.UID} },
-		`SELECT id, uid FROM series WHERE live AND file != '' AND next_file != ''`)
+// Filing returns the filing of one series.
+func (t Tx) Filing(series int64) (Filing, error) {
+	return one(t, filingColumns, selectFiling+`WHERE id = ?`, series)
 }
 
-// ForgetFiles has every calendar file written anew.
-func (t Tx) ForgetFiles() error {
-	if err := t.exec(`UPDATE writes SET due = 0 WHERE series IN (SELECT id FROM series WHERE live AND file != '')`); err != nil {
+// Filed returns the series whose file should exist, and is not about to be removed.
+func (t Tx) Filed() ([]Filing, error) {
+	return all(t, filingColumns, selectFiling+`WHERE live AND file != '' AND next_file != ''`)
+}
+
+// SaveFiling stores f's File and NextFile.
+func (t Tx) SaveFiling(f Filing) error {
+	return t.exec(`UPDATE series SET file = ?, next_file = ? WHERE id = ?`, f.File, f.NextFile, f.Series)
+}
+
+// Refile has a series' lost file written again. Should the old one come back
+// first, it is still known for ours.
+func (t Tx) Refile(series int64) error {
+	if err := t.exec(`UPDATE writes SET due = 0 WHERE series = ?`, series); err != nil {
 		return err
 	}
-	return t.exec(`UPDATE series SET file = '', next_file = '' WHERE file != '' OR next_file != ''`)
+	return t.exec(`UPDATE series SET next_file = file, file = '' WHERE id = ?`, series)
 }

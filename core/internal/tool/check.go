@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
 	"github.com/emaildrop/emaildrop/core/internal/config"
@@ -15,7 +16,8 @@ import (
 const (
 	maxMessage   = 8 << 10
 	maxWarnings  = 50
-	maxEvents    = 1000
+	maxEvents    = 5000
+	maxMissed    = 100
 	maxChanges   = 100
 	maxNotes     = 10
 	maxNote      = 500
@@ -34,8 +36,11 @@ func check(call sdk.Call, result *sdk.Result) (dropped []string) {
 		}
 		return false
 	}
-	if drop("mails", len(result.Mails)+len(result.Cursor) > 0, sdk.HookPoll) || drop("an oversized cursor", len(result.Cursor) > maxOpaque) {
-		result.Mails, result.Cursor = nil, nil
+	if drop("mails", len(result.Mails)+len(result.Missed)+len(result.Cursor) > 0, sdk.HookPoll) || drop("an oversized cursor", len(result.Cursor) > maxOpaque) {
+		result.Mails, result.Missed, result.Cursor = nil, nil, nil
+	}
+	if drop("surplus missed mails", len(result.Missed) > maxMissed) {
+		result.Missed = result.Missed[:maxMissed]
 	}
 	if drop("mail", result.Mail != sdk.Mail{}, sdk.HookMail) {
 		result.Mail = sdk.Mail{}
@@ -67,8 +72,14 @@ func check(call sdk.Call, result *sdk.Result) (dropped []string) {
 	for _, field := range []*string{&result.Mail.MessageID, &result.Mail.From, &result.Mail.FromName, &result.Mail.Subject} {
 		*field = plain.Clip(*field, maxHeader)
 	}
+	for i, m := range result.Missed {
+		result.Missed[i] = sdk.Missed{ID: m.ID, From: plain.Clip(m.From, maxHeader), Subject: plain.Clip(m.Subject, maxHeader), Reason: plain.Clip(m.Reason, maxMessage)}
+	}
+	for i, w := range result.Written {
+		result.Written[i].Refusal = plain.Clip(w.Refusal, maxMessage)
+	}
 	result.Mail.InReplyTo, result.Mail.References = clipThread(result.Mail.InReplyTo), clipThread(result.Mail.References)
-	return slices.Compact(slices.Concat(dropped, checkEvents(result), checkChanges(result)))
+	return slices.Compact(slices.Concat(dropped, checkEvents(result, call.Now), checkChanges(result)))
 }
 
 // clipThread keeps the first id, which names the thread, and the newest.
@@ -100,12 +111,7 @@ func checkChanges(result *sdk.Result) (dropped []string) {
 	return dropped
 }
 
-func checkEvents(result *sdk.Result) (dropped []string) {
-	if len(result.Events) > maxEvents {
-		result.Events = result.Events[:maxEvents]
-		result.Warnings = append(result.Warnings, fmt.Sprintf("only the first %d events were taken", maxEvents))
-		dropped = append(dropped, "surplus events")
-	}
+func checkEvents(result *sdk.Result, now time.Time) (dropped []string) {
 	kept := result.Events[:0]
 	for _, event := range result.Events {
 		event, err := calendar.Admit(event)
@@ -118,7 +124,11 @@ func checkEvents(result *sdk.Result) (dropped []string) {
 			result.Warnings = append(result.Warnings, fmt.Sprintf("%q was left out: %v", plain.Clip(event.Title, 80), err))
 		}
 	}
-	result.Events = kept
+	if result.Events = kept; len(kept) > maxEvents {
+		result.Events = comingFirst(kept, now, maxEvents)
+		result.Warnings = append(result.Warnings, fmt.Sprintf("only %d events were taken, those still to come first", len(result.Events)))
+		dropped = append(dropped, "surplus events")
+	}
 	return dropped
 }
 
@@ -140,6 +150,12 @@ func redact(result *sdk.Result, secrets config.Secrets) {
 	lists := [][]string{result.Warnings, result.Notes}
 	for i := range result.Proposals {
 		texts, lists = append(texts, &result.Proposals[i].Tool), append(lists, result.Proposals[i].Argv)
+	}
+	for i := range result.Missed {
+		texts = append(texts, &result.Missed[i].From, &result.Missed[i].Subject, &result.Missed[i].Reason)
+	}
+	for i := range result.Written {
+		texts = append(texts, &result.Written[i].Refusal)
 	}
 	addEvent := func(e *sdk.Event) {
 		texts = append(texts, &e.Title, &e.Location, &e.Description, &e.URL, &e.Evidence, &e.Review, &e.Reference)

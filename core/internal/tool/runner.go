@@ -53,6 +53,9 @@ func NewTrace() string { return strings.ToLower(rand.Text()[:12]) }
 
 // once makes one call in one chamber.
 func (r *Runner) once(ctx context.Context, tool *config.Tool, call sdk.Call) (*sdk.Result, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
 	vetted, err := r.vet(tool, call)
 	if err != nil {
 		return nil, err

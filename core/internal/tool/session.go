@@ -18,6 +18,8 @@ import (
 
 const (
 	maxResult = 8 << 20
+	// maxMailResult leaves room for a calendar of the largest size.
+	maxMailResult = 24 << 20
 	// maxPollResult leaves room for one mail of the largest size.
 	maxPollResult = 72 << 20
 )
@@ -39,7 +41,10 @@ func newSession(c *chamber.Chamber, program string) *session {
 
 func (s *session) run(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
 	limit := maxResult
-	if call.Hook == sdk.HookPoll {
+	switch call.Hook {
+	case sdk.HookMail:
+		limit = maxMailResult
+	case sdk.HookPoll:
 		limit = maxPollResult
 	}
 	var result sdk.Result

@@ -3,22 +3,86 @@
 package vdir
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 )
 
 // A Dir is the path of a calendar folder.
 type Dir string
 
-// Path returns the file for a UID. It is named by a hash, as a stranger chose the UID.
-func (d Dir) Path(uid string) string {
-	return filepath.Join(string(d), Digest([]byte(uid))[:32]+".ics")
+// In returns the calendar folder of a data folder.
+func In(dataDir string) Dir { return Dir(filepath.Join(dataDir, "calendar")) }
+
+const hashLength = 32
+
+// Name returns the name of the file for a UID. It is a hash, as a stranger chose the UID.
+func Name(uid string) string { return Digest([]byte(uid))[:hashLength] + ".ics" }
+
+// Path returns the file for a UID.
+func (d Dir) Path(uid string) string { return filepath.Join(string(d), Name(uid)) }
+
+// Files returns the names of the files that are named as by [Name].
+// A folder that has gone has none.
+func (d Dir) Files() (names []string, _ error) {
+	err := d.eachFile(func(name string) bool {
+		names = append(names, name)
+		return true
+	})
+	return names, err
+}
+
+// HasFiles reports whether [Dir.Files] would return any, without listing them all.
+func (d Dir) HasFiles() (found bool, _ error) {
+	err := d.eachFile(func(string) bool {
+		found = true
+		return false
+	})
+	return found, err
+}
+
+func (d Dir) eachFile(yield func(name string) bool) error {
+	dir, err := os.Open(string(d))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer dir.Close()
+	for {
+		names, err := dir.Readdirnames(256)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		for _, name := range names {
+			hash, isCalendar := strings.CutSuffix(name, ".ics")
+			if isCalendar && len(hash) == hashLength && strings.Trim(hash, "0123456789abcdef") == "" && !yield(name) {
+				return nil
+			}
+		}
+	}
+}
+
+// Lock keeps other processes, and other goroutines, from changing the folder
+// and what the store says of it. Nothing slower than a disk may happen under it.
+func (d Dir) Lock(ctx context.Context) (unlock func(), _ error) {
+	lock := flock.New(string(d) + ".lock")
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return nil, err
+	}
+	return func() { lock.Close() }, nil
 }
 
 // Digest identifies a file's content. No content, as no file, gives "".

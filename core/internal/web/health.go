@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/emaildrop/emaildrop/core/internal/plain"
+	"github.com/emaildrop/emaildrop/core/internal/store"
 )
 
 // Health is the state of the daemon.
@@ -13,6 +14,8 @@ type Health struct {
 	Queued, Unwritten int
 	// Waiting counts the chambers in the pool.
 	Waiting int
+	// Mishaps were put right, so they are no problems.
+	Mishaps []store.Mishap
 }
 
 // A Problem is a part of the daemon that has stopped working.

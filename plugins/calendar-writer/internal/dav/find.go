@@ -11,6 +11,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/emersion/go-webdav/caldav"
 )
@@ -30,6 +31,10 @@ func Find(ctx context.Context, client *http.Client, account Account) (*Calendar,
 	s, err := newSession(client, account)
 	if err != nil {
 		return nil, err
+	}
+	// A server that hangs should not cost the tool's whole time-out.
+	if deadline, ok := ctx.Deadline(); ok {
+		s.client.Timeout = max(time.Until(deadline)/3, minPatience)
 	}
 	starts := []*url.URL{s.origin, at(s.origin, "/.well-known/caldav")}
 	if strings.Trim(s.origin.Path, "/") != "" {

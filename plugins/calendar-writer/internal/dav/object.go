@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +17,8 @@ var (
 	ErrChanged = errors.New("the event has just been changed on the server")
 	// ErrUIDTaken means that the calendar holds the UID under another name.
 	ErrUIDTaken = errors.New("the calendar already has an event with this UID")
+	// ErrUnacceptable means that the server will never take this very file.
+	ErrUnacceptable = errors.New("the server does not accept the event")
 
 	errGone = errors.New("no such object")
 )
@@ -29,8 +32,26 @@ func (e *StatusError) Is(target error) bool {
 		return taken
 	case ErrChanged:
 		return e.code == http.StatusPreconditionFailed && !taken
+	case ErrUnacceptable:
+		return e.method == http.MethodPut && !taken && e.blamesFile()
 	case errGone:
 		return e.code == http.StatusNotFound || e.code == http.StatusGone
+	}
+	return false
+}
+
+// blamesFile tells a fault of the file from one of the account, such as a
+// calendar that is full or may only be read.
+func (e *StatusError) blamesFile() bool {
+	switch e.code {
+	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType, http.StatusUnprocessableEntity:
+		return true
+	case http.StatusForbidden, http.StatusConflict:
+		// The preconditions of RFC 4791, 5.3.2.1.
+		return slices.ContainsFunc([]string{
+			"valid-calendar-data", "valid-calendar-object-resource", "max-resource-size",
+			"min-date-time", "max-date-time", "max-instances", "max-attendees-per-instance",
+		}, func(precondition string) bool { return strings.Contains(e.body, precondition) })
 	}
 	return false
 }

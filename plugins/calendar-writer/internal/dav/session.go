@@ -13,6 +13,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"time"
 
 	"golang.org/x/net/publicsuffix"
 )
@@ -20,6 +21,8 @@ import (
 const (
 	maxRedirects = 5
 	maxReply     = 16 << 20
+	// minPatience is the least time that a request is given.
+	minPatience = 20 * time.Second
 )
 
 // An Account is what the user says of their calendar.
@@ -46,7 +49,7 @@ type StatusError struct {
 
 func (e *StatusError) Error() string {
 	message := fmt.Sprintf("the CalDAV server answered %s with %d %s", e.method, e.code, http.StatusText(e.code))
-	if e.code == http.StatusForbidden {
+	if e.code == http.StatusForbidden && !e.blamesFile() {
 		message += "; check that the account may write to this calendar"
 	}
 	if e.body != "" {

@@ -1,0 +1,175 @@
+package delivery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/emaildrop/emaildrop/core/internal/config"
+	"github.com/emaildrop/emaildrop/core/internal/ledger"
+	"github.com/emaildrop/emaildrop/core/internal/pace"
+	"github.com/emaildrop/emaildrop/core/internal/store"
+	"github.com/emaildrop/emaildrop/core/internal/tool"
+	"github.com/emaildrop/emaildrop/core/internal/vdir"
+	"github.com/emaildrop/emaildrop/sdk"
+)
+
+// A parcel is one series on its way through one write tool.
+type parcel struct {
+	store.Write
+	series *store.Series
+	entry  ledger.Entry
+
+	written sdk.Written
+	// forFolder says that the result concerns the calendar folder, and filing,
+	// once it is planned, how that changes.
+	forFolder bool
+	filing    *store.Filing
+	err       error
+}
+
+// write brings one tool up to date, in batches, and stops at the first that
+// fails. The caller has the tool's lane.
+func (c *Courier) write(ctx context.Context, hook *config.Hook) error {
+	name := hook.Tool.Name
+	argv, wanted, err := hook.Argv(config.Event{})
+	if err != nil || !wanted {
+		return err
+	}
+	backlog, err := c.Store.Read(ctx).Backlog(name)
+	if err != nil || backlog.Count == 0 {
+		return err
+	}
+	limit := maxBatch
+	if backlog.Error != "" {
+		limit = 1 // the batch that failed may have been too large
+	}
+	for {
+		batch, shown, err := c.nextBatch(ctx, name, limit)
+		if err != nil || len(batch) == 0 {
+			return err
+		}
+		trace, err := c.traceOf(batch)
+		if err != nil {
+			return err
+		}
+		began := time.Now()
+		result, err := c.Tools.Call(ctx, hook.Tool, sdk.Call{Trace: trace, Hook: hook.Name, Argv: argv, Series: shown}, &tool.Budget{})
+		switch {
+		case err != nil && ctx.Err() != nil:
+			return ctx.Err()
+		case errors.Is(err, tool.ErrChamber) && len(batch) > 1:
+			limit = len(batch) / 2 // a series that crashes the tool must not hold back the others
+			continue
+		case err != nil:
+			for _, p := range batch {
+				p.err = err
+			}
+		default:
+			c.warn(result.Warnings...)
+			batch = take(batch, result)
+			limit = nextLimit(limit, len(batch), time.Since(began), hook.Tool.Timeout)
+		}
+		if err := c.finish(ctx, batch); err != nil {
+			return err
+		}
+	}
+}
+
+// take gives each parcel its part of a result. If the tool got anywhere, those
+// that it left out are not returned: they stay due, and go into the next batch.
+func take(batch []*parcel, result *sdk.Result) (taken []*parcel) {
+	for _, p := range batch {
+		if i := slices.IndexFunc(result.Written, func(w sdk.Written) bool { return w.UID == p.series.UID }); i >= 0 {
+			p.take(result.Written[i])
+			taken = append(taken, p)
+		} else if len(result.Written) == 0 {
+			p.err = fmt.Errorf("tool %q left out %q: %s", p.Tool, p.entry.Event.Title, strings.Join(result.Warnings[:min(len(result.Warnings), 3)], "; "))
+			taken = append(taken, p)
+		}
+	}
+	return taken
+}
+
+func (p *parcel) take(written sdk.Written) {
+	switch p.written = written; {
+	case written.Refusal != "":
+		p.written.Conflict = ""
+	case len(p.entry.Events) == 0:
+		p.written.File, p.forFolder = nil, true
+	case len(written.File) > 0:
+		if err := vdir.Check(written.File); err != nil {
+			p.err = fmt.Errorf("tool %q made a bad file: %w", p.Tool, err)
+		} else {
+			p.forFolder = true
+		}
+	}
+}
+
+// finish files a batch and stores how each parcel went. It returns the first failure.
+func (c *Courier) finish(ctx context.Context, batch []*parcel) (failure error) {
+	if slices.ContainsFunc(batch, func(p *parcel) bool { return p.forFolder }) {
+		unlock, err := c.folder().Lock(ctx)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+		if err := c.file(ctx, batch); err != nil {
+			return err
+		}
+	}
+	ctx = context.WithoutCancel(ctx) // the work is done, and little is left to record
+	for _, p := range batch {
+		switch title := p.entry.Event.Title; {
+		case p.written.Refusal != "":
+			c.warn(fmt.Sprintf("tool %q refused %q: %s", p.Tool, title, p.written.Refusal))
+		case p.written.Conflict == sdk.UserEdited:
+			c.warn(fmt.Sprintf("you edited %q in your calendar, so it was left as you made it", title))
+		case p.written.Conflict == sdk.UserDeleted:
+			if err := c.Ledger.Delete(ctx, p.series.ID); err != nil {
+				return err
+			}
+		}
+		failure = cmp.Or(failure, p.err)
+	}
+	return errors.Join(failure, c.Store.Update(ctx, func(tx store.Tx) (err error) {
+		for _, p := range batch {
+			err = errors.Join(err, p.save(tx))
+		}
+		return err
+	}))
+}
+
+func (p *parcel) save(tx store.Tx) error {
+	w := p.Write
+	if p.err != nil {
+		w.Attempts++
+		w.Error, w.Due = p.err.Error(), time.Now().Add(pace.Backoff(w.Attempts))
+		return tx.SaveWrite(w, p.series.Revision)
+	}
+	w.Attempts, w.Error, w.Due, w.Conflict = 0, "", time.Time{}, p.written.Conflict
+	for _, v := range p.series.Versions {
+		if v.State == store.Accepted {
+			w.Change = max(w.Change, v.Change)
+		}
+	}
+	switch {
+	case p.written.Refusal != "":
+		w.Error = fmt.Sprintf("tool %q refused it: %s", p.Tool, p.written.Refusal)
+	case w.Conflict == "":
+		w.Receipt = p.written.Receipt
+	case w.Conflict == sdk.UserDeleted:
+		w.Receipt = nil // so that undoing the deletion makes the event anew
+	}
+	if p.filing != nil {
+		p.filing.File = p.filing.NextFile
+		if err := tx.SaveFiling(*p.filing); err != nil {
+			return err
+		}
+	}
+	return tx.SaveWrite(w, p.series.Revision)
+}
