@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/emaildrop/emaildrop/chamber/internal/cache"
 	"github.com/emaildrop/emaildrop/chamber/internal/image"
+	"github.com/emaildrop/emaildrop/chamber/internal/rootfs"
 )
 
 // A SetupConfig says which image [Setup] makes, and from where.
@@ -34,6 +36,11 @@ func Setup(ctx context.Context, config SetupConfig) (err error) {
 	if config.CacheDir == "" {
 		if config.CacheDir, err = DefaultCacheDir(); err != nil {
 			return err
+		}
+	}
+	for _, shelf := range []string{rootfs.RootShelf, rootfs.MediaShelf} { // a snapshot checks itself, and goes with its disk
+		if removed := cache.Shelf(filepath.Join(config.CacheDir, shelf)).Mend(); removed > 0 && config.Progress != nil {
+			fmt.Fprintf(config.Progress, "Removed %d damaged or outdated entries from %s; they are made again when needed\n", removed, filepath.Join(config.CacheDir, shelf))
 		}
 	}
 	_, err = image.Fetch(ctx, image.Source{

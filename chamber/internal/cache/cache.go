@@ -2,6 +2,7 @@
 // covers all it depends on. Any number of processes may share one cache.
 //
 // An entry is made under another name and renamed, so it is whole or absent.
+// It is sealed too, and made again if anything in it has changed since.
 // Whoever uses or makes one holds a lock on its folder, which keeps it from
 // being pruned and which the kernel drops if the holder dies.
 package cache
@@ -51,12 +52,18 @@ func Key(parts ...string) string {
 	return hex.EncodeToString(hash.Sum(nil)[:20])
 }
 
-// Get returns the entry for key. If there is none, one caller fills an empty
-// folder with build, while the others wait.
+// Get returns the entry for key. If there is none, or it is damaged, one caller
+// fills an empty folder with build, while the others wait.
 func (s Shelf) Get(ctx context.Context, key string, build func(dir string) error) (*Entry, error) {
 	dir := filepath.Join(string(s), key)
-	for {
+	// What was just made is not checked: a file system's stamps may never agree.
+	for fresh := false; ; {
 		entry, err := Hold(dir)
+		if err == nil && !fresh && !entry.whole(false) {
+			entry.Discard()
+			entry.Drop()
+			err = fs.ErrNotExist
+		}
 		if err == nil {
 			now := time.Now()
 			_ = os.Chtimes(dir, now, now) // A cache that cannot be written is not pruned either.
@@ -64,6 +71,7 @@ func (s Shelf) Get(ctx context.Context, key string, build func(dir string) error
 		}
 		if errors.Is(err, fs.ErrNotExist) {
 			if err = s.add(dir, build); err == nil {
+				fresh = true
 				continue
 			}
 		}
@@ -105,7 +113,7 @@ func (s Shelf) add(dir string, build func(dir string) error) error {
 	if err := build(work); err != nil {
 		return err
 	}
-	if err := syncFiles(work); err != nil {
+	if err := seal(work); err != nil {
 		return err
 	}
 	return os.Rename(work, dir)
@@ -130,20 +138,6 @@ func hold(dir string, how int) (*Entry, error) {
 		return nil, err
 	}
 	return entry, nil
-}
-
-func syncFiles(dir string) error {
-	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() {
-			return err
-		}
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		return file.Sync()
-	})
 }
 
 func (s Shelf) prune(now time.Time) {

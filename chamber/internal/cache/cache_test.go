@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -82,5 +83,61 @@ func TestPruningSparesWhatIsRecentOrInUse(t *testing.T) {
 		if left, _ := os.ReadDir(string(shelf)); len(left) != c.want || !held.inPlace() {
 			t.Errorf("%v later, %d are left, want %d", c.later, len(left), c.want)
 		}
+	}
+}
+
+func plant(dir string) error {
+	return errors.Join(os.Mkdir(filepath.Join(dir, "bin"), 0o700),
+		os.WriteFile(filepath.Join(dir, "bin/plugin"), []byte("program"), 0o600), os.Symlink("plugin", filepath.Join(dir, "bin/link")))
+}
+
+func TestDamagedEntryIsMadeAgain(t *testing.T) {
+	for name, damage := range map[string]func(*Entry) error{
+		"nothing":     func(*Entry) error { return nil },
+		"cut short":   func(e *Entry) error { return os.Truncate(e.Path("bin/plugin"), 3) },
+		"overwritten": func(e *Entry) error { return os.WriteFile(e.Path("bin/plugin"), []byte("PROGRAM"), 0o600) },
+		"a file gone": func(e *Entry) error { return os.Remove(e.Path("bin/plugin")) },
+		"a link gone": func(e *Entry) error { return os.Remove(e.Path("bin/link")) },
+		"no seal":     func(e *Entry) error { return os.Remove(e.Path(sealName)) },
+	} {
+		shelf, builds := Shelf(t.TempDir()), 0
+		build := func(dir string) error { builds++; return plant(dir) }
+		first, err := shelf.Get(t.Context(), "key", build)
+		if err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(20 * time.Millisecond) // past a tick of the file system's clock
+		if err := damage(first); err != nil {
+			t.Fatal(err)
+		}
+		second, err := shelf.Get(t.Context(), "key", build)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if content, _ := os.ReadFile(second.Path("bin/link")); string(content) != "program" || (builds == 1) != (name == "nothing") {
+			t.Errorf("%s: %q after %d builds", name, content, builds)
+		}
+		first.Release()
+		second.Release()
+	}
+}
+
+func TestMendFindsDamageThatLeftNoStamp(t *testing.T) {
+	shelf := Shelf(t.TempDir())
+	get(t, shelf, "whole").Release()
+	entry, err := shelf.Get(t.Context(), "rotten", plant)
+	if err != nil {
+		t.Fatal(err)
+	}
+	entry.Release()
+	// No program can change a file and leave its stamp, so the seal is changed.
+	stamp, _ := Stamp(entry.Path("bin/plugin"))
+	text, _ := json.Marshal([]sealed{{"bin/plugin", stamp, 1}})
+	if err := os.WriteFile(entry.Path(sealName), text, 0o600); err != nil || !entry.whole(false) {
+		t.Fatalf("the damage shows already: %v", err)
+	}
+	removed := shelf.Mend()
+	if left, _ := os.ReadDir(string(shelf)); removed != 1 || len(left) != 1 || left[0].Name() != "whole" {
+		t.Errorf("%d were removed, and %v is left", removed, left)
 	}
 }

@@ -23,7 +23,7 @@ const (
 
 // Media returns what a virtual machine boots from, besides the kernel.
 func (r *Root) Media(ctx context.Context) (*cache.Entry, error) {
-	return cache.Shelf(filepath.Join(r.cacheDir, "media")).Get(ctx, r.Digest, func(dir string) error {
+	return cache.Shelf(filepath.Join(r.cacheDir, MediaShelf)).Get(ctx, r.Digest, func(dir string) error {
 		return errors.Join(fill(filepath.Join(dir, Disk), r.writeDisk), fill(filepath.Join(dir, Initrd), r.writeInitrd))
 	})
 }

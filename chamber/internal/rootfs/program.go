@@ -2,8 +2,11 @@ package rootfs
 
 import (
 	"debug/elf"
+	"errors"
 	"fmt"
+	"io"
 	"os"
+	"slices"
 )
 
 // CheckProgram returns an error, with the cure, unless the file at path can
@@ -30,11 +33,28 @@ func flawAt(path, arch string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
+	if isCutShort(file) {
+		return "is cut short", nil
+	}
 	flaw := flawOf(file, arch)
 	if flaw != "" {
 		flaw += ", and a chamber runs only static Linux programs: build it with `CGO_ENABLED=0 GOOS=linux GOARCH=" + arch + " go build`"
 	}
 	return flaw, nil
+}
+
+// isCutShort reports whether file begins as a program, and ends before all that its headers name.
+func isCutShort(file *os.File) bool {
+	magic := make([]byte, len(elf.ELFMAG))
+	if _, err := file.ReadAt(magic, 0); err != nil || string(magic) != elf.ELFMAG {
+		return false
+	}
+	program, err := elf.NewFile(file)
+	if err != nil {
+		return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+	}
+	info, err := file.Stat()
+	return err == nil && slices.ContainsFunc(program.Progs, func(p *elf.Prog) bool { return p.Off+p.Filesz > uint64(info.Size()) })
 }
 
 func flawOf(file *os.File, arch string) string {

@@ -18,6 +18,12 @@ import (
 // layout changes whenever this package would make something else of the same Recipe.
 const layout = "2"
 
+// The folders of the cache that hold roots, and the disks made of them.
+const (
+	RootShelf  = "root"
+	MediaShelf = "media"
+)
+
 // A Recipe is all that goes into a root.
 type Recipe struct {
 	Base *image.Base
@@ -61,7 +67,7 @@ func Get(ctx context.Context, cacheDir string, recipe Recipe) (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	entry, err := cache.Shelf(filepath.Join(cacheDir, "root")).Get(ctx, key, func(dir string) error {
+	entry, err := cache.Shelf(filepath.Join(cacheDir, RootShelf)).Get(ctx, key, func(dir string) error {
 		contents, err := recipe.plant(filepath.Join(dir, "root"))
 		if err != nil {
 			return err

@@ -19,6 +19,12 @@ import (
 
 const lockVersion = 1
 
+// What installed plugins take in the data folder.
+const (
+	DirName  = "plugins"
+	LockName = "plugins.lock"
+)
+
 type lockFile struct {
 	Version int                  `json:"version"`
 	Plugins map[string]lockEntry `json:"plugins"`
@@ -29,10 +35,10 @@ type lockEntry struct {
 }
 
 // LockPath is the file that records the SHA-256 of each installed plugin.
-func (c Catalog) LockPath() string { return filepath.Join(c.DataDir, "plugins.lock") }
+func (c Catalog) LockPath() string { return filepath.Join(c.DataDir, LockName) }
 
 func (c Catalog) installedPath(name string) string {
-	return filepath.Join(c.DataDir, "plugins", Prefix+name)
+	return filepath.Join(c.DataDir, DirName, Prefix+name)
 }
 
 // Inspect reads the binary at path as a plugin that could be installed.
@@ -120,13 +126,19 @@ func (c Catalog) readLock() (*lockFile, error) {
 	return lock, nil
 }
 
-func (c Catalog) updateLock(change func(*lockFile) error) error {
-	dir := filepath.Join(c.DataDir, "plugins")
+// guard returns, held, the lock that keeps two changes apart.
+func (c Catalog) guard() (*flock.Flock, error) {
+	dir := filepath.Join(c.DataDir, DirName)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
+		return nil, err
 	}
 	guard := flock.New(filepath.Join(dir, ".guard"))
-	if err := guard.Lock(); err != nil {
+	return guard, guard.Lock()
+}
+
+func (c Catalog) updateLock(change func(*lockFile) error) error {
+	guard, err := c.guard()
+	if err != nil {
 		return err
 	}
 	defer guard.Close()

@@ -1,7 +1,9 @@
 package host
 
 import (
+	"bytes"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"maps"
@@ -22,7 +24,7 @@ import (
 const modulePath = "github.com/emaildrop/emaildrop"
 
 // BuildParts builds the guest and the bundled plugins into [BuiltDir] if this
-// binary came without them, as it does from `go install`.
+// binary came without them, as it does from `go install`, or again if they are damaged.
 func BuildParts(ctx context.Context, progress io.Writer) error {
 	if hasGuest(catalog.Bundles()...) {
 		return nil
@@ -32,7 +34,7 @@ func BuildParts(ctx context.Context, progress io.Writer) error {
 		return err
 	}
 	version, fixed := moduleVersion()
-	if fixed && hasGuest(dir) {
+	if fixed && isWhole(dir) {
 		return nil
 	}
 	// A clone's source changes under one version name, so old parts prove nothing.
@@ -65,6 +67,31 @@ func BuildParts(ctx context.Context, progress io.Writer) error {
 func hasGuest(dirs ...string) bool {
 	_, err := catalog.Catalog{Bundles: dirs}.Guest()
 	return err == nil
+}
+
+// sumsName is the file that lists the parts in [BuiltDir], as sha256sum would.
+const sumsName = "SHA256SUMS"
+
+func sums(dir string) (listing []byte, _ error) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.Name() == sumsName {
+			continue
+		}
+		content, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		listing = fmt.Appendf(listing, "%x  %s\n", sha256.Sum256(content), entry.Name())
+	}
+	return listing, err
+}
+
+// isWhole reports whether dir holds the parts as they were built.
+func isWhole(dir string) bool {
+	built, builtErr := os.ReadFile(filepath.Join(dir, sumsName))
+	found, err := sums(dir)
+	return builtErr == nil && err == nil && bytes.Equal(built, found)
 }
 
 // moduleVersion returns this binary's version as the module cache spells it,
@@ -132,6 +159,13 @@ func (g goTool) buildParts(ctx context.Context, source, dir string, progress io.
 		if err := os.Rename(filepath.Join(work, path.Base(pkg)), filepath.Join(work, name)); err != nil {
 			return err
 		}
+	}
+	listing, err := sums(work)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(work, sumsName), listing, 0o600)
+	}
+	if err != nil {
+		return err
 	}
 	// Another setup may have got there first.
 	if err := os.Rename(work, dir); err != nil && !hasGuest(dir) {

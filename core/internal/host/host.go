@@ -14,6 +14,7 @@ import (
 	"github.com/emaildrop/emaildrop/chamber"
 	"github.com/emaildrop/emaildrop/core/internal/agent"
 	"github.com/emaildrop/emaildrop/core/internal/audit"
+	"github.com/emaildrop/emaildrop/core/internal/backup"
 	"github.com/emaildrop/emaildrop/core/internal/catalog"
 	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/delivery"
@@ -168,6 +169,18 @@ func (h *Host) Agent(ctx context.Context) (*agent.Agent, error) {
 // Courier returns what takes a's changes to the calendars, and tells warn what the user should know.
 func (h *Host) Courier(a *agent.Agent, warn func(string)) *delivery.Courier {
 	return &delivery.Courier{Config: h.Config, Tools: a.Reader, Store: a.Store, Ledger: a.Ledger, Audit: h.audit, Now: h.Now, Warn: warn}
+}
+
+// Backup returns what a backup is made from.
+func (h *Host) Backup(ctx context.Context) (backup.Source, error) {
+	if !store.Exists(h.Config.DataDir) {
+		return backup.Source{}, fmt.Errorf("%s has no database, so there is nothing to back up", h.Config.DataDir)
+	}
+	db, err := h.Store(ctx)
+	if err == nil {
+		err = h.openAudit()
+	}
+	return backup.Source{DataDir: h.Config.DataDir, Store: db, Audit: h.audit}, err
 }
 
 // Close closes what was opened.

@@ -9,6 +9,19 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+// format returns how many migrations a database has had, and refuses one from a newer emaildrop.
+func format(t Tx) (int, error) {
+	files, err := migrations.ReadDir("migrations")
+	if err != nil {
+		return 0, err
+	}
+	version, err := one(t, single[int], "PRAGMA user_version")
+	if version > len(files) {
+		return 0, fmt.Errorf("it has format %d and this emaildrop knows %d; upgrade emaildrop", version, len(files))
+	}
+	return version, err
+}
+
 // migrate runs the migrations that user_version has not counted yet. As there
 // is no way back, it first keeps a copy of the database as it was.
 func (s *Store) migrate(ctx context.Context) error {
@@ -16,12 +29,9 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	version, err := one(s.Read(ctx), single[int], "PRAGMA user_version")
+	version, err := format(s.Read(ctx))
 	if err != nil {
 		return err
-	}
-	if version > len(files) {
-		return fmt.Errorf("it has format %d and this emaildrop knows %d; upgrade emaildrop", version, len(files))
 	}
 	if version > 0 && version < len(files) {
 		if err := s.CopyTo(ctx, fmt.Sprintf("%s.format-%d", s.path, version)); err != nil {

@@ -2,9 +2,11 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -33,9 +35,13 @@ func code(err error) int {
 	return 0
 }
 
+func isDamage(err error) bool {
+	return code(err) == sqlite3.SQLITE_CORRUPT || code(err) == sqlite3.SQLITE_NOTADB
+}
+
 // explain adds the cure to an error that tells of damage.
 func explain(err error) error {
-	if c := code(err); c == sqlite3.SQLITE_CORRUPT || c == sqlite3.SQLITE_NOTADB {
+	if isDamage(err) {
 		return damaged(err.Error())
 	}
 	return err
@@ -61,14 +67,39 @@ func (t Tx) HasSeries() (bool, error) {
 
 // Check reads the whole database, and so finds damage that no query has met yet.
 func (s *Store) Check(ctx context.Context) error {
-	var verdict string
-	if err := s.db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil {
-		return explain(err)
+	fault, err := firstFault(ctx, s.db)
+	if fault != "" {
+		return damaged(fault)
 	}
-	if verdict != "ok" {
-		return damaged(fmt.Sprintf("%.200q", verdict))
+	return err
+}
+
+// CheckCopy returns an error unless what [Store.CopyTo] wrote at path is whole,
+// and of a format that this emaildrop knows. It changes nothing.
+func CheckCopy(ctx context.Context, path string) error {
+	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: "immutable=1"}).String())
+	if err != nil {
+		return err
 	}
-	return nil
+	defer db.Close()
+	if fault, err := firstFault(ctx, db); err != nil {
+		return err
+	} else if fault != "" {
+		return fmt.Errorf("%w: %s", ErrDamaged, fault)
+	}
+	_, err = format(Tx{ctx, db})
+	return err
+}
+
+// firstFault returns "" for a whole database.
+func firstFault(ctx context.Context, db *sql.DB) (fault string, _ error) {
+	switch err := db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&fault); {
+	case isDamage(err):
+		return err.Error(), nil
+	case err != nil || fault == "ok":
+		return "", err
+	}
+	return fmt.Sprintf("%.200q", fault), nil
 }
 
 // CopyTo writes the database as it is at one moment to a private file, whole or

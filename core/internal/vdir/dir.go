@@ -21,8 +21,11 @@ import (
 // A Dir is the path of a calendar folder.
 type Dir string
 
+// DirName is the calendar folder's name in the data folder.
+const DirName = "calendar"
+
 // In returns the calendar folder of a data folder.
-func In(dataDir string) Dir { return Dir(filepath.Join(dataDir, "calendar")) }
+func In(dataDir string) Dir { return Dir(filepath.Join(dataDir, DirName)) }
 
 const hashLength = 32
 

@@ -1,0 +1,112 @@
+package cache
+
+import (
+	"encoding/json"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// sealName is the file that says what an entry held when it was made.
+const sealName = ".seal"
+
+// A sealed file is known by its [Stamp], which is quick to check and shows every
+// write, and by its checksum, which also shows a failing disk. A folder has only
+// a stamp, which shows that a link has gone from it.
+type sealed struct {
+	Name, Stamp string
+	Checksum    uint32
+}
+
+// seal records what dir holds, and makes all of that durable.
+func seal(dir string) error {
+	var files []sealed
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." || entry.Type() == fs.ModeSymlink {
+			return err
+		}
+		file, path := sealed{Name: name}, filepath.Join(dir, name)
+		if entry.Type().IsRegular() {
+			if file.Checksum, err = checksum(path); err == nil {
+				err = syncFile(path)
+			}
+		}
+		if err == nil {
+			file.Stamp, err = Stamp(path)
+		}
+		files = append(files, file)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	text, err := json.Marshal(files)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, sealName), text, 0o600)
+	}
+	return err // a seal that a power cut loses only costs a rebuild
+}
+
+// whole reports whether e is as it was sealed. If thorough, it reads every file.
+func (e *Entry) whole(thorough bool) bool {
+	var files []sealed
+	if text, err := os.ReadFile(e.Path(sealName)); err != nil || json.Unmarshal(text, &files) != nil {
+		return false
+	}
+	for _, file := range files {
+		if stamp, err := Stamp(e.Path(file.Name)); err != nil || stamp != file.Stamp {
+			return false
+		}
+		if thorough && file.Checksum != 0 {
+			if sum, err := checksum(e.Path(file.Name)); err != nil || sum != file.Checksum {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Mend reads all that the shelf holds, and removes the entries that are not
+// whole, to be made again when they are next needed. It returns their number.
+func (s Shelf) Mend() (removed int) {
+	listing, _ := os.ReadDir(string(s))
+	for _, item := range listing {
+		if filepath.Ext(item.Name()) != "" {
+			continue // still being made, or discarded already
+		}
+		entry, err := Hold(filepath.Join(string(s), item.Name()))
+		if err != nil {
+			continue
+		}
+		if entry.whole(true) {
+			entry.Release()
+			continue
+		}
+		entry.Discard()
+		entry.Drop()
+		removed++
+	}
+	return removed
+}
+
+func checksum(path string) (uint32, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	hash := crc32.NewIEEE()
+	_, err = io.Copy(hash, file)
+	return hash.Sum32(), err
+}
+
+func syncFile(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return file.Sync()
+}
