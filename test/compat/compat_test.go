@@ -97,9 +97,9 @@ func wantText(t *testing.T, text string, parts ...string) {
 // wantAllOf allows lines in another order, and with more fields.
 func wantAllOf(t *testing.T, recorded, got string) {
 	t.Helper()
-	parse := func(lines string) (objects []map[string]json.RawMessage) {
+	parse := func(lines string) (objects []json.RawMessage) {
 		for line := range strings.Lines(lines) {
-			var object map[string]json.RawMessage
+			var object json.RawMessage
 			must(t, json.Unmarshal([]byte(line), &object))
 			objects = append(objects, object)
 		}
@@ -110,17 +110,28 @@ func wantAllOf(t *testing.T, recorded, got string) {
 		t.Errorf("got %d lines for the %d recorded", len(have), len(wants))
 	}
 	for _, want := range wants {
-		if !slices.ContainsFunc(have, func(object map[string]json.RawMessage) bool {
-			for name, value := range want {
-				if !bytes.Equal(object[name], value) {
-					return false
-				}
-			}
-			return true
-		}) {
+		if !slices.ContainsFunc(have, func(line json.RawMessage) bool { return holds(line, want) }) {
 			t.Errorf("no line has %s in:\n%s", want, got)
 		}
 	}
+}
+
+// holds reports whether a JSON value has all of a recorded one, at any depth.
+func holds(got, recorded json.RawMessage) bool {
+	var gotFields, fields map[string]json.RawMessage
+	if json.Unmarshal(recorded, &fields) == nil && json.Unmarshal(got, &gotFields) == nil && fields != nil {
+		for name, value := range fields {
+			if !holds(gotFields[name], value) {
+				return false
+			}
+		}
+		return true
+	}
+	var gotItems, items []json.RawMessage
+	if json.Unmarshal(recorded, &items) == nil && json.Unmarshal(got, &gotItems) == nil && len(items) > 0 {
+		return slices.EqualFunc(gotItems, items, holds)
+	}
+	return bytes.Equal(got, recorded)
 }
 
 func recordFolder(t *testing.T, dir string) {
@@ -137,7 +148,7 @@ func recordFolder(t *testing.T, dir string) {
 	for _, listing := range listings {
 		must(t, os.WriteFile(filepath.Join(dir, listing+".jsonl"), []byte(f.run(listing, "--json")), 0o644))
 	}
-	for _, unwanted := range []string{"plugins", ".staging", "audit.lock", "calendar.lock", "emaildrop.db.lock"} {
+	for _, unwanted := range []string{"plugins", ".staging", "audit.lock", "calendar.lock", ".notes.lock", ".write-calendar-writer.lock", "emaildrop.db.lock"} {
 		must(t, os.RemoveAll(filepath.Join(f.dir, unwanted)))
 	}
 }
