@@ -24,7 +24,7 @@ const (
 	maxComponents  = 50_000
 	maxLines       = 500_000
 	maxListedDates = 100_000
-	maxEvents      = 5000
+	maxEvents      = 50_000
 	maxWarnings    = 20
 	// maxDates bounds the added dates of one event, and its left-out ones.
 	maxDates = 2000

@@ -291,7 +291,7 @@ func TestLimits(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"no BEGIN:VCALENDAR": []byte("Dear all"),
 		"16 MiB":             make([]byte, maxFile+1),
-		"5000 events":        file(strings.Repeat(vevent("DTSTART:20270301")+"|", maxEvents+1)),
+		"50000 events":       file(strings.Repeat(vevent("DTSTART:20270301T100000Z|RDATE;VALUE=PERIOD:20270302T100000Z/PT2H")+"|", maxEvents/2+1)),
 		"100000 listed":      file(vevent("EXDATE:" + strings.Repeat("20270301,", maxListedDates))),
 		"50000 parts":        file(strings.Repeat("BEGIN:X|", maxComponents+1)),
 	} {

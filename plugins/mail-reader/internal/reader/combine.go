@@ -13,7 +13,7 @@ import (
 // authority for what they cover, and prose adds the rest.
 func (r *reading) events() []sdk.Event {
 	stated := r.stated()
-	if len(stated) > maxEvents {
+	if len(stated) > maxCompared {
 		return stated
 	}
 	var told []sdk.Event
@@ -38,7 +38,7 @@ func (r *reading) stated() []sdk.Event {
 		if l.scheduled {
 			original, copies = copies, original
 		}
-		known := original[:min(len(original), maxEvents)]
+		known := original[:min(len(original), maxCompared)]
 		copies = slices.DeleteFunc(copies, func(event sdk.Event) bool {
 			return l.scheduled && len(original) == 0 || slices.ContainsFunc(known, func(other sdk.Event) bool { return isCopy(event, other) })
 		})
@@ -86,7 +86,7 @@ func (r *reading) told(l *letter, text string, stated []sdk.Event) []sdk.Event {
 	mail := l.Mail
 	mail.Text = text
 	events, warnings := prose.Read(mail, prose.Reader{Zone: r.zone, DateOrder: r.dateOrder})
-	events = events[:min(len(events), 2*maxEvents)]
+	events = events[:min(len(events), 2*maxCompared)]
 	alone := len(events) == 1
 	for _, authority := range stated {
 		// Unless the mail is a newsletter, all on the event's day is about it.
@@ -133,7 +133,7 @@ func besideBooking(events []sdk.Event) (kept []sdk.Event, warnings []string) {
 // merge adds the events of one more text. One that is known already only fills
 // in what the first telling left out.
 func merge(known, more []sdk.Event) []sdk.Event {
-	before := min(len(known), maxEvents)
+	before := min(len(known), maxCompared)
 	for _, event := range more {
 		at := slices.IndexFunc(known[:before], func(other sdk.Event) bool { return isRetold(event, other) })
 		if at < 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/message"
 )
@@ -46,21 +47,44 @@ func TestWhatIsCutOffGivesAWarning(t *testing.T) {
 		}
 		return calendar("PUBLISH", strings.Join(lines, "\nEND:VEVENT\nBEGIN:VEVENT\n"))
 	}
+	var days []string
+	for i := range 900 {
+		days = append(days, time.Date(2027, time.March, 12+i, 18, 0, 0, 0, time.UTC).Format("20060102T150405Z"))
+	}
 	for _, c := range []fileCase{
 		{"mail within mail", deep, "8 deep"},
 		{"parts of attached mail", mail("", multipart("mixed", wide, wide)), "first 2000 parts"},
 		{"text", strings.Repeat("lorem ipsum\n", 100_000), "first 1 MiB"},
 		{"one long line", strings.Repeat("lorem ipsum ", 100_000), "first 1 MiB"},
 		{"a body", mail("", plain(strings.Repeat("a", maxSource+1))), "16 MiB"},
-		{"events", events(maxEvents+1, ""), "only 500 events"},
-		{"large events", events(maxEvents+1, strings.Repeat("a", 20_000)), "events were kept"},
+		{"events", events(maxEvents+1, ""), "only 5000 events"},
+		{"events with many dates", events(100, "a\nRRULE:FREQ=DAILY\nEXDATE:"+strings.Join(days, ",")), "events were kept"},
 	} {
 		result := read(t, c.raw)
 		if got := strings.Join(result.Warnings, "\n"); !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
-		if wire, err := result.MarshalBinary(); err != nil || len(wire) > 8<<20 {
+		if wire, err := result.MarshalBinary(); err != nil || len(wire) > 24<<20 || result.UnmarshalBinary(wire) != nil {
 			t.Errorf("%s: the result has %d bytes, %v", c.name, len(wire), err)
+		}
+	}
+}
+
+func TestExportIsReadWholeOrWhatIsToComeFirst(t *testing.T) {
+	const coming = 100
+	for count, want := range map[int]int{2000: 2001, maxEvents + 1000: maxEvents} {
+		now := call("").Now.UTC()
+		entries := []string{"UID:weekly\nSUMMARY:Choir\nDTSTART:19900101T180000Z\nRRULE:FREQ=WEEKLY"}
+		for i := range count {
+			entries = append(entries, fmt.Sprintf("UID:%d\nSUMMARY:Lesson\nDTSTART:%s", i, now.AddDate(0, 0, i-count+coming+1).Format("20060102T150405Z")))
+		}
+		result := read(t, calendar("PUBLISH", strings.Join(entries, "\nEND:VEVENT\nBEGIN:VEVENT\n")))
+		events := result.Events
+		if len(events) != want || (len(result.Warnings) == 0) != (want > count) {
+			t.Fatalf("of %d: %d events, and the warnings %q", count, len(events), result.Warnings)
+		}
+		if events[0].UID != "weekly" || events[1].UID != fmt.Sprint(count-want+1) || events[want-1].UID != fmt.Sprint(count-1) {
+			t.Errorf("of %d: kept %s, and %s to %s", count, events[0].UID, events[1].UID, events[want-1].UID)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func Read(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
 	if err := r.readWhole(mail, call.Raw); err != nil {
 		return nil, err
 	}
-	events := r.bounded(r.events())
+	events := r.bounded(r.events(), call.Now)
 	r.warnOfPictures(len(events) > 0)
 	if err := ctx.Err(); err != nil {
 		return nil, err
