@@ -99,7 +99,7 @@ func (a *Agent) record(ctx context.Context, mail store.Mail, reading Reading, do
 		mail.Sender = cmp.Or(mail.Sender, reading.claimedSender())
 	}
 	err = a.Store.Update(ctx, func(tx store.Tx) (err error) {
-		if outcomes, err = a.Ledger.Record(tx, mail, reading.Events, doubt); err != nil {
+		if outcomes, err = a.Ledger.Record(tx, mail, reading.Reading, doubt); err != nil {
 			return err
 		}
 		return errors.Join(saveMail(tx, mail), tx.SaveText(mail.ID, reading.Mail.Text))

@@ -1,10 +1,12 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/config"
+	"github.com/emaildrop/emaildrop/core/internal/ledger"
 	"github.com/emaildrop/emaildrop/core/internal/tool"
 	"github.com/emaildrop/emaildrop/sdk"
 )
@@ -19,9 +21,7 @@ type Reader struct {
 
 // A Reading is what the mail and text tools made of a mail.
 type Reading struct {
-	Mail     sdk.Mail
-	Events   []sdk.Event
-	Changes  []sdk.Change
+	ledger.Reading
 	Warnings []string
 }
 
@@ -35,19 +35,36 @@ func (r Reader) Read(ctx context.Context, trace string, raw []byte) (Reading, er
 		if err != nil {
 			return Reading{}, err
 		}
-		reading.add(result)
+		reading.add(result, isModel(hook))
 	}
 	for _, hook := range r.Config.On(sdk.HookText) {
 		result, err := r.call(ctx, hook, config.Event{}, sdk.Call{Trace: trace, Mail: reading.Mail, Events: reading.Events}, &budget)
 		if err != nil {
 			result = &sdk.Result{Warnings: []string{err.Error()}}
 		}
-		reading.add(result)
+		reading.add(result, isModel(hook))
 	}
 	return reading, ctx.Err()
 }
 
-func (r *Reading) add(result *sdk.Result) {
+// isModel goes by the configuration, as a tool that a mail has taken over would
+// not own up. A text tool that reaches a server may be asking a model.
+func isModel(hook *config.Hook) bool {
+	return hook.Tool.Plugin == "model" || hook.Name == sdk.HookText && !hook.Tool.Egress.Empty()
+}
+
+func (r *Reading) add(result *sdk.Result, byModel bool) {
+	mark := func(origin *sdk.Origin, review *string) {
+		if byModel || *origin == sdk.FromModel {
+			*origin, *review = sdk.FromModel, cmp.Or(*review, ledger.ModelReason)
+		}
+	}
+	for i := range result.Events {
+		mark(&result.Events[i].Origin, &result.Events[i].Review)
+	}
+	for i := range result.Changes {
+		mark(&result.Changes[i].Origin, &result.Changes[i].Review)
+	}
 	if r.Mail == (sdk.Mail{}) {
 		r.Mail = result.Mail
 	}

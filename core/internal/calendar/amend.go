@@ -6,94 +6,73 @@ import (
 	"strings"
 	"time"
 
+	"github.com/emaildrop/emaildrop/core/internal/words"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
-// Amend returns the version that prose makes of a series that is known
-// already. What the mail does not repeat stays as it was.
-func Amend(series []Version, mention sdk.Event, zone *time.Location) sdk.Event {
-	e, ok := referent(series, mention)
-	if !ok {
-		return mention
-	}
-	if Repeats(mention) && !Repeats(e) && e.Status == sdk.Cancelled {
-		mention.Sequence = e.Sequence + 1 // what was called off is one occurrence of it
-		return mention
-	}
-	e.Stamp, e.Evidence, e.Review, e.MovedFrom = mention.Stamp, mention.Evidence, mention.Review, mention.MovedFrom
-	if mention.Status == sdk.Cancelled || e.Status == sdk.Cancelled {
-		e.Status = mention.Status
-	}
-	switch {
-	case mention.Status == sdk.Cancelled:
-		return e
-	case mention.Start.Instant().Equal(e.Start.Instant()) && mention.AllDay == e.AllDay:
-	case mention.AllDay && !e.AllDay: // a date alone keeps the time of day
-		if start := local(e.Start, zone); !sameDay(start, mention.Start) {
-			e.Start, e.End = start, local(e.End, zone)
-			e = movedTo(e, sdk.Time{Wall: Day(mention.Start).Add(start.Wall.Sub(Day(start))), Zone: start.Zone})
+// Amend returns the version that prose makes of a known event or occurrence, by
+// telling of it again. What the mail does not repeat stays as it was.
+func Amend(e, told sdk.Event, zone *time.Location) sdk.Event {
+	if Repeats(e) && Repeats(told) && !sameDay(e.Start, told.Start) {
+		// The same series, told from a later date on, or else a new plan for it.
+		if planned, ok := occurrenceOn(e, told.Start); !ok || !planned.Start.Instant().Equal(told.Start.Instant()) || cadence(e.RRule) != cadence(told.RRule) {
+			told.UID = e.UID
+			return told
 		}
-	case mention.AllDay == e.AllDay && mention.Start.Zone.Name == e.Start.Zone.Name:
-		e = movedTo(e, mention.Start)
-	default:
-		e.Start, e.End, e.AllDay = mention.Start, sdk.Time{}, mention.AllDay
+		told.Start, told.End, told.RRule = e.Start, e.End, ""
 	}
-	// A reminder's "on Monday" must not cut a week's camp down to one day.
-	oneDay := mention.AllDay && mention.End.Wall.Sub(mention.Start.Wall) <= day
-	if !mention.End.IsZero() && mention.AllDay == e.AllDay && !oneDay && !mention.End.Instant().Equal(e.End.Instant()) {
-		e.End = mention.End
+	e.Stamp, e.Evidence, e.Review, e.Confidence = told.Stamp, told.Evidence, told.Review, told.Confidence
+	if e.Status == sdk.Cancelled {
+		e.Status = told.Status
 	}
-	if Structured(e) && e.Location != "" && mention.MovedFrom.IsZero() {
+	e = retimed(e, told.Start, told.End, zone)
+	e.Reference = cmp.Or(e.Reference, told.Reference)
+	if len(e.People) == 0 {
+		e.People = told.People
+	}
+	if Structured(e) && e.Location != "" {
 		return e // an invitation words its own details better than a reminder does
 	}
-	if ours, theirs := titleWords(mention.Location), titleWords(e.Location); len(ours) > 0 && !subset(ours, theirs) && !subset(theirs, ours) {
-		e.Location = mention.Location
-	}
-	e.URL = cmp.Or(e.URL, mention.URL)
-	if mention.RRule != "" && !Structured(e) {
-		e.RRule, e.ExDates = mention.RRule, mention.ExDates
+	e.Location, e.URL = relocated(e.Location, told.Location), cmp.Or(e.URL, told.URL)
+	if told.RRule != "" && !Structured(e) {
+		e.RRule, e.ExDates = told.RRule, told.ExDates
 	}
 	return e
 }
 
-// referent returns the event, or the occurrence of a series, that mention is about.
-func referent(series []Version, mention sdk.Event) (sdk.Event, bool) {
-	winners := Winners(series)
-	if len(winners) == 0 || winners[0].Event.Start.IsZero() {
-		return sdk.Event{}, false
+// retimed returns e at a new start. A date alone keeps the time of day, and no end keeps the length.
+func retimed(e sdk.Event, start, end sdk.Time, zone *time.Location) sdk.Event {
+	if e.Kind == sdk.KindDeadline {
+		start, end = sdk.Time{Wall: Day(start)}, sdk.Time{}
 	}
-	whole := winners[0].Event
-	if !Repeats(whole) {
-		return whole, true
-	}
-	if mention.RRule != "" {
-		return whole, sameDay(mention.Start, whole.Start)
-	}
-	for _, at := range []sdk.Time{mention.MovedFrom, mention.Start} {
-		for _, change := range winners[1:] {
-			if !at.IsZero() && (sameDay(change.Event.Start, at) || sameDay(change.Event.RecurrenceID, at)) {
-				return change.Event, true
-			}
+	switch allDay := IsDate(start); {
+	case allDay == e.AllDay && start.Instant().Equal(e.Start.Instant()):
+	case allDay && !e.AllDay:
+		if old := Local(e.Start, zone); !sameDay(old, start) {
+			e.Start, e.End = old, Local(e.End, zone)
+			e = movedTo(e, sdk.Time{Wall: Day(start).Add(old.Wall.Sub(Day(old))), Zone: old.Zone})
 		}
-		if o, ok := occurrenceOn(whole, at); ok && !at.IsZero() {
-			return o, true
-		}
+	case allDay != e.AllDay:
+		e.Start, e.End, e.AllDay = start, sdk.Time{}, allDay
+	case e.End.IsZero() || start.Zone.Name == e.Start.Zone.Name:
+		e = movedTo(e, start)
+	default:
+		e.Start, e.End = start, sdk.Time{Wall: start.Wall.Add(e.End.Instant().Sub(e.Start.Instant())), Zone: start.Zone}
 	}
-	return whole, true
+	// A reminder's "on Monday" must not cut a week's camp down to one day.
+	oneDay := IsDate(start) && end.Wall.Sub(start.Wall) <= day
+	if !end.IsZero() && IsDate(start) == e.AllDay && !oneDay && !end.Instant().Equal(e.End.Instant()) {
+		e.End = end
+	}
+	return e
 }
 
-// Restates reports whether e, which [Amend] made, says nothing that the series
-// does not say already, as a reminder of one of its occurrences does.
-func Restates(series []sdk.Event, e sdk.Event) bool {
-	if len(series) == 0 || !Repeats(series[0]) || e.Status == sdk.Cancelled {
-		return false
+// relocated keeps a place that the new words only shorten or lengthen.
+func relocated(place, told string) string {
+	if was, is := words.Of(place), words.Of(told); len(is) == 0 || was.Within(is) || is.Within(was) {
+		return place
 	}
-	planned, ok := occurrenceOn(series[0], e.Start)
-	if e.RRule != "" { // the same series, told from a later date on
-		return ok && planned.Start.Instant().Equal(e.Start.Instant()) && !sameDay(e.Start, series[0].Start) && cadence(e.RRule) == cadence(series[0].RRule)
-	}
-	changed := slices.ContainsFunc(series, func(other sdk.Event) bool { return occurrenceKey(other) == occurrenceKey(e) })
-	return ok && !changed && Same(planned, e)
+	return told
 }
 
 // cadence is a rule without its count.

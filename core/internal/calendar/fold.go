@@ -12,20 +12,29 @@ import (
 )
 
 // A Version is one thing that a mail, or the user, said about a series.
+//
+// Three counters are easily confused:
+//
+//   - Event.Sequence is the sender's. With Event.Stamp it orders their own
+//     versions, in whatever order the mails arrive.
+//   - Epoch is the user's, and outranks it. It goes up when the user overrules
+//     what stands, and again when they accept a mail over their own edit. A
+//     mail's version takes the epoch of the mailed ones that it competes with.
+//   - store.Series.Revision orders no versions. It counts how often their fold
+//     has changed, so that a write tool is known to be behind.
 type Version struct {
-	Event sdk.Event
-	// Epoch outranks the sender's own numbering. It goes up when the user
-	// overrules what stands.
+	Event  sdk.Event
 	Epoch  int
 	ByUser bool
 }
 
-// wholeSeries is the occurrenceKey of an event that is no changed occurrence.
-const wholeSeries = math.MinInt64
+// WholeSeries is the [OccurrenceKey] of an event that is no changed occurrence.
+const WholeSeries = math.MinInt64
 
-func occurrenceKey(e sdk.Event) int64 {
+// OccurrenceKey is the same for all versions of one occurrence.
+func OccurrenceKey(e sdk.Event) int64 {
 	if e.RecurrenceID.IsZero() {
-		return wholeSeries
+		return WholeSeries
 	}
 	return e.RecurrenceID.Instant().Unix()
 }
@@ -36,7 +45,7 @@ func occurrenceKey(e sdk.Event) int64 {
 func Winners(versions []Version) []Version {
 	newest := map[int64]Version{}
 	for _, v := range versions {
-		key := occurrenceKey(v.Event)
+		key := OccurrenceKey(v.Event)
 		if best, ok := newest[key]; !ok || compare(v, best) > 0 {
 			newest[key] = v
 		}
@@ -78,21 +87,17 @@ func outdated(change, series Version, planned func() map[int64]bool) bool {
 	case cmp.Or(cmp.Compare(series.Epoch, change.Epoch), cmp.Compare(series.Event.Sequence, change.Event.Sequence)) <= 0:
 		return false
 	}
-	return !planned()[occurrenceKey(change.Event)]
+	return !planned()[OccurrenceKey(change.Event)]
 }
 
 // Changes reports whether adding v to versions changes what they fold to.
 func Changes(versions []Version, v Version) bool {
-	if rivals := Rivals(versions, v.Event); len(rivals) > 0 && compare(v, Winners(rivals)[0]) <= 0 {
+	key := OccurrenceKey(v.Event)
+	rivals := slices.DeleteFunc(slices.Clone(versions), func(other Version) bool { return OccurrenceKey(other.Event) != key })
+	if len(rivals) > 0 && compare(v, Winners(rivals)[0]) <= 0 {
 		return false
 	}
 	return !SameSeries(Fold(versions), Fold(append(slices.Clip(versions), v)))
-}
-
-// Rivals returns the versions that are of the same occurrence as e, or like e of the whole series.
-func Rivals(versions []Version, e sdk.Event) []Version {
-	key := occurrenceKey(e)
-	return slices.DeleteFunc(slices.Clone(versions), func(v Version) bool { return occurrenceKey(v.Event) != key })
 }
 
 // compare orders versions as RFC 5546, 2.1.5 does, and breaks its ties.
@@ -124,8 +129,8 @@ func Structured(e sdk.Event) bool {
 	return e.Origin == sdk.FromInvitation || e.Origin == sdk.FromBooking
 }
 
-// kindOf also serves for an event that was stored before there were kinds.
-func kindOf(e sdk.Event) sdk.Kind { return cmp.Or(e.Kind, sdk.KindEvent) }
+// KindOf returns the kind of any event, also of one that was stored before there were kinds.
+func KindOf(e sdk.Event) sdk.Kind { return cmp.Or(e.Kind, sdk.KindEvent) }
 
 // Same reports whether two events would look alike on a calendar.
 func Same(a, b sdk.Event) bool { return bytes.Equal(substance(a), substance(b)) }
@@ -139,7 +144,7 @@ func substance(e sdk.Event) []byte {
 		shown.Title, shown.Location, shown.Description, shown.URL = e.Title, e.Location, e.Description, e.URL
 		shown.Start, shown.End, shown.AllDay = e.Start, e.End, e.AllDay
 		shown.RRule, shown.RDates, shown.ExDates = e.RRule, e.RDates, e.ExDates
-		shown.Kind = kindOf(e)
+		shown.Kind = KindOf(e)
 	}
 	data, _ := shown.MarshalBinary() // fails only on invalid UTF-8, which the sdk mends
 	return data

@@ -41,7 +41,7 @@ func List(e sdk.Event) Listing {
 	return Listing{
 		UID: e.UID, Title: e.Title, Location: e.Location, Start: stamp(e.Start), End: stamp(e.End), Zone: e.Start.Zone.Name,
 		RRule: e.RRule, Status: string(e.Status), Review: e.Review != "", ReviewReason: e.Review, Evidence: e.Evidence,
-		AllDay: e.AllDay, Outdoor: e.Outdoor, Kind: kindOf(e), Confidence: cmp.Or(e.Confidence, 1),
+		AllDay: e.AllDay, Outdoor: e.Outdoor, Kind: KindOf(e), Confidence: cmp.Or(e.Confidence, 1),
 		URL: e.URL, RecurrenceID: stamp(e.RecurrenceID), Notes: e.Notes, Reference: e.Reference, People: e.People,
 	}
 }

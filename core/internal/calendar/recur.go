@@ -1,7 +1,6 @@
 package calendar
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -144,61 +143,6 @@ func movedTo(e sdk.Event, start sdk.Time) sdk.Event {
 	}
 	e.Start = start
 	return e
-}
-
-// Next returns the first occurrence of a series, as [Fold] gives it, that is
-// not over at now.
-func Next(series []sdk.Event, now time.Time) (next sdk.Event, ok bool) {
-	changed := map[int64]bool{}
-	for _, e := range series {
-		changed[occurrenceKey(e)] = true
-	}
-	for _, e := range series {
-		candidates := []sdk.Event{e}
-		if Repeats(e) {
-			candidates = nil
-			from := now.Add(-2*day - max(cmp.Or(e.End.Wall, e.Start.Wall).Sub(e.Start.Wall), 0))
-			for _, start := range startsFrom(e, from, len(series)+40) {
-				if !changed[start.Instant().Unix()] {
-					candidates = append(candidates, withRangeChange(occurrence(e, start), series))
-				}
-			}
-		}
-		for _, c := range candidates {
-			if c.Status != sdk.Cancelled && !isOver(c, now) && (!ok || c.Start.Instant().Before(next.Start.Instant())) {
-				next, ok = c, true
-			}
-		}
-	}
-	return next, ok
-}
-
-// withRangeChange applies the last "this and future" change that covers an occurrence.
-func withRangeChange(o sdk.Event, series []sdk.Event) sdk.Event {
-	for _, change := range slices.Backward(series) {
-		if since := o.Start.Instant().Sub(change.RecurrenceID.Instant()); change.ThisAndFuture && since > 0 {
-			// Whole days, so that the clock reading outlasts a change to or from summer time.
-			change = movedTo(change, sdk.Time{Wall: change.Start.Wall.Add(since.Round(day)), Zone: change.Start.Zone})
-			change.RecurrenceID = o.RecurrenceID
-			return change
-		}
-	}
-	return o
-}
-
-// isOver judges an all-day event by the day in now's zone.
-func isOver(e sdk.Event, now time.Time) bool {
-	end := e.End
-	if end.IsZero() {
-		end = e.Start
-		if e.AllDay {
-			end.Wall = end.Wall.Add(day)
-		}
-	}
-	if e.AllDay {
-		return !sdk.At(now).Wall.Before(end.Wall)
-	}
-	return now.After(end.Instant())
 }
 
 // Day returns the date on t's own clock.

@@ -36,11 +36,15 @@ func (a *app) events() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			entries, err := events.Entries(ctx)
+			list := events.Entries
+			if coming {
+				list = events.Coming
+			}
+			entries, err := list(ctx)
 			if err != nil {
 				return err
 			}
-			entries = slices.DeleteFunc(entries, func(e ledger.Entry) bool { return !all && len(e.Events) == 0 || coming && !e.Coming })
+			entries = slices.DeleteFunc(entries, func(e ledger.Entry) bool { return !all && len(e.Events) == 0 })
 			if asJSON {
 				return a.printEntriesJSON(entries)
 			}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,7 @@ import (
 	"github.com/emaildrop/emaildrop/core/internal/host"
 	"github.com/emaildrop/emaildrop/core/internal/ledger"
 	"github.com/emaildrop/emaildrop/core/internal/plain"
+	"github.com/emaildrop/emaildrop/core/internal/store"
 )
 
 // listedItem is a line of `review --json`.
@@ -21,6 +23,16 @@ type listedItem struct {
 	Sender  string `json:"sender"`
 	Subject string `json:"subject"`
 	Trace   string `json:"trace"`
+
+	Codes    []store.Code      `json:"reason_codes"`
+	Current  *calendar.Listing `json:"current,omitempty"`
+	Others   []listedOther     `json:"others,omitempty"`
+	KeepBoth bool              `json:"keep_both"`
+}
+
+type listedOther struct {
+	ID int64 `json:"id"`
+	calendar.Listing
 }
 
 func (a *app) review() *cobra.Command {
@@ -52,11 +64,24 @@ func (a *app) review() *cobra.Command {
 	command.Flags().BoolVar(&rejected, "rejected", false, "list what you rejected, which accept takes back")
 
 	var fix editFlags
+	var event int64
 	accept := a.decision("accept", "Put waiting items on the calendar, corrected if you like", &asJSON,
-		func(ctx context.Context, l *ledger.Ledger, id int64) error { return l.Accept(ctx, id, fix.edit()) })
+		func(ctx context.Context, l *ledger.Ledger, id int64) error {
+			switch {
+			case event == 0:
+				return l.Accept(ctx, id, fix.edit())
+			case fix.edit() != ledger.Edit{}:
+				return usage(errors.New("--event takes no corrections; make them afterwards with `emaildrop events edit`"))
+			}
+			return l.AcceptFor(ctx, id, event)
+		})
 	fix.add(accept)
-	command.AddCommand(accept, a.decision("reject", "Turn waiting items down", &asJSON,
-		func(ctx context.Context, l *ledger.Ledger, id int64) error { return l.Reject(ctx, id) }))
+	accept.Flags().Int64Var(&event, "event", 0, "apply the change to the event with this `ID` instead")
+	command.AddCommand(accept,
+		a.decision("keep-both", "Answer a move by keeping the old event and adding the new", &asJSON,
+			func(ctx context.Context, l *ledger.Ledger, id int64) error { return l.KeepBoth(ctx, id) }),
+		a.decision("reject", "Turn waiting items down", &asJSON,
+			func(ctx context.Context, l *ledger.Ledger, id int64) error { return l.Reject(ctx, id) }))
 	return command
 }
 
@@ -64,7 +89,17 @@ func (a *app) printItemsJSON(items []ledger.Item) error {
 	for _, item := range items {
 		listing := calendar.List(item.Event)
 		listing.Review, listing.ReviewReason = true, item.Reason
-		if err := plain.JSON(a.stdout, listedItem{item.ID, item.Verb(), listing, item.Reason, item.Sender, item.Subject, item.Trace}); err != nil {
+		line := listedItem{
+			ID: item.ID, Change: item.Verb(), Listing: listing, Reason: item.Reason, Sender: item.Sender, Subject: item.Subject, Trace: item.Trace,
+			Codes: append([]store.Code{}, item.Codes...), KeepBoth: item.KeepsBoth,
+		}
+		if item.Current != nil {
+			line.Current = new(calendar.List(*item.Current))
+		}
+		for _, other := range item.Others {
+			line.Others = append(line.Others, listedOther{other.ID, calendar.List(other.Event)})
+		}
+		if err := plain.JSON(a.stdout, line); err != nil {
 			return err
 		}
 	}
@@ -92,6 +127,12 @@ func (a *app) printItems(items []ledger.Item, rejected bool, h *host.Host) {
 		a.say("     from: %s, %q", item.Sender, item.Subject)
 		if evidence := strings.Join(strings.Fields(item.Event.Evidence), " "); evidence != "" {
 			a.say("     says: %s", plain.Clip(evidence, 300))
+		}
+		for _, other := range item.Others {
+			a.say("     or:   %s  (`review accept %d --event %d`)", summary(other.Event, h.Config.Zone), item.ID, other.ID)
+		}
+		if item.KeepsBoth && !rejected {
+			a.say("     or:   keep both  (`review keep-both %d`)", item.ID)
 		}
 	}
 	a.say("")

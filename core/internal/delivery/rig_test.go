@@ -145,7 +145,7 @@ func (r *rig) mail(uids ...string) string {
 		if err := tx.Enqueue(&mail, nil); err != nil {
 			return err
 		}
-		_, err := r.Ledger.Record(tx, mail, events, "")
+		_, err := r.Ledger.Record(tx, mail, ledger.Reading{Events: events}, "")
 		return err
 	})
 	return mail.Trace

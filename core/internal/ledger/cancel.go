@@ -2,10 +2,10 @@ package ledger
 
 import (
 	"strings"
-	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
 	"github.com/emaildrop/emaildrop/core/internal/store"
+	"github.com/emaildrop/emaildrop/core/internal/words"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
@@ -39,7 +39,7 @@ func spellOutCancellations(tx store.Tx, mail store.Mail, events []sdk.Event) (sp
 
 // skipCalledOff takes out of a series in prose the days whose cancellation
 // overtook its announcement.
-func skipCalledOff(tx store.Tx, sender string, event sdk.Event, zone *time.Location) (sdk.Event, error) {
+func skipCalledOff(tx store.Tx, sender string, event sdk.Event) (sdk.Event, error) {
 	if calendar.Structured(event) || !calendar.Repeats(event) {
 		return event, nil
 	}
@@ -47,7 +47,7 @@ func skipCalledOff(tx store.Tx, sender string, event sdk.Event, zone *time.Locat
 	for _, s := range early {
 		for _, v := range (series{s}).mailed() {
 			newer := s.Owner == sender && !v.Event.Stamp.Before(event.Stamp)
-			if newer && calendar.Compare(v.Event, event, true, zone).Title >= calendar.PartOfTitle {
+			if newer && words.Alike(words.Of(v.Event.Title), words.Of(event.Title)) {
 				event = calendar.Without(event, v.Event.Start)
 			}
 		}

@@ -24,7 +24,7 @@ type Entry struct {
 	Trace string
 
 	// Next is the coming occurrence; Coming is false if there is none.
-	// [Ledger.Entries] fills them in, and Problems.
+	// The ledger's lists fill them in, and Problems.
 	Next     sdk.Event
 	Coming   bool
 	Problems []string
@@ -33,14 +33,11 @@ type Entry struct {
 // Describe returns the entry for a series.
 func Describe(stored *store.Series) Entry {
 	s := series{stored}
-	entry := Entry{ID: s.ID, Events: s.current()}
+	entry := Entry{ID: s.ID, Events: s.current(), Event: s.lastShown()}
 	var source store.Version
 	for _, v := range s.Versions {
 		if v.State == store.Accepted && !v.ByUser && (source.ID == 0 || len(entry.Events) == 0 || calendar.Same(v.Event, entry.Events[0])) {
 			source = v
-		}
-		if v.State != store.Moot && v.State != store.Waiting && v.Event.Status != sdk.Cancelled && v.Event.RecurrenceID.IsZero() {
-			entry.Event = v.Event
 		}
 	}
 	entry.Mail, entry.Trace = source.Mail, source.Trace
@@ -63,8 +60,23 @@ func Describe(stored *store.Series) Entry {
 
 // Entries returns what is, or has been, on the calendar, by date.
 func (l *Ledger) Entries(ctx context.Context) ([]Entry, error) {
+	return l.entries(ctx, store.Tx.SeriesAccepted)
+}
+
+// Coming returns what is on the calendar and not over, by date. Past events add nothing to its cost.
+func (l *Ledger) Coming(ctx context.Context) ([]Entry, error) {
+	entries, err := l.entries(ctx, func(tx store.Tx) ([]*store.Series, error) { return tx.SeriesComing(l.Now()) })
+	return slices.DeleteFunc(entries, func(e Entry) bool { return !e.Coming }), err
+}
+
+// Removed returns the latest of the events that were cancelled or deleted, by date.
+func (l *Ledger) Removed(ctx context.Context, limit int) ([]Entry, error) {
+	return l.entries(ctx, func(tx store.Tx) ([]*store.Series, error) { return tx.SeriesRemoved(limit) })
+}
+
+func (l *Ledger) entries(ctx context.Context, query func(store.Tx) ([]*store.Series, error)) ([]Entry, error) {
 	read := l.store.Read(ctx)
-	list, err := read.SeriesAccepted()
+	list, err := query(read)
 	if err != nil {
 		return nil, err
 	}

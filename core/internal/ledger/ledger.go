@@ -4,7 +4,6 @@
 package ledger
 
 import (
-	"slices"
 	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/audit"
@@ -39,57 +38,15 @@ const (
 	Cancelled Action = "cancelled"
 	Held      Action = "review"
 	Unchanged Action = "unchanged"
+	NotFound  Action = "unmatched" // a change that fits no event
 )
-
-// series adds the ledger's questions to a stored series.
-type series struct{ *store.Series }
-
-func (s series) versions(keep func(store.Version) bool) (versions []calendar.Version) {
-	for _, v := range s.Versions {
-		if keep(v) {
-			versions = append(versions, v.Version)
-		}
-	}
-	return versions
-}
-
-func (s series) accepted() []calendar.Version {
-	return s.versions(func(v store.Version) bool { return v.State == store.Accepted })
-}
-
-// mailed is what stands if the user's own edits are set aside.
-func (s series) mailed() []calendar.Version {
-	return s.versions(func(v store.Version) bool { return v.State == store.Accepted && !v.ByUser })
-}
-
-func (s series) current() []sdk.Event { return calendar.Fold(s.accepted()) }
-
-// userVersion returns the user's edit or deletion, if it is what stands.
-func (s series) userVersion() (calendar.Version, bool) {
-	winners := calendar.Winners(s.accepted())
-	if i := slices.IndexFunc(winners, func(v calendar.Version) bool { return v.ByUser }); i >= 0 {
-		return winners[i], true
-	}
-	return calendar.Version{}, false
-}
-
-func topEpoch(versions []calendar.Version) (epoch int) {
-	for _, v := range versions {
-		epoch = max(epoch, v.Epoch)
-	}
-	return epoch
-}
-
-func (s series) nextChange() (change int) {
-	for _, v := range s.Versions {
-		change = max(change, v.Change)
-	}
-	return change + 1
-}
 
 // commit finishes a change to a series whose events were before.
 func (l *Ledger) commit(tx store.Tx, s series, before []sdk.Event, trace, cause string) (Action, error) {
 	if err := s.retireStale(tx); err != nil {
+		return "", err
+	}
+	if err := s.measure(tx); err != nil {
 		return "", err
 	}
 	s.Owner = ""
@@ -116,26 +73,4 @@ func (l *Ledger) commit(tx store.Tx, s series, before []sdk.Event, trace, cause 
 		return "", err
 	}
 	return action, l.Audit.Append(audit.Entry{Trace: trace, Kind: audit.KindCalendar, UID: s.UID, Action: string(action), Reason: cause})
-}
-
-func (s series) firstAccepted() (first *store.Version) {
-	for i, v := range s.Versions {
-		if v.State == store.Accepted && !v.ByUser && (first == nil || v.Change < first.Change) {
-			first = &s.Versions[i]
-		}
-	}
-	return first
-}
-
-// setState moves a series' versions to a state, as one change.
-func (s series) setState(tx store.Tx, versions []store.Version, state store.VersionState) error {
-	change := s.nextChange()
-	for _, v := range versions {
-		v.State, v.Change = state, change
-		s.Versions[slices.IndexFunc(s.Versions, func(known store.Version) bool { return known.ID == v.ID })] = v
-		if err := tx.SaveVersion(v); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -45,7 +45,7 @@ func TestACancellationFindsTheBestMatchOrAsks(t *testing.T) {
 
 	r.mail(user, cancelled(prose("Birthday party", saturday)))
 	r.wantCalendar("Emma's birthday party 13 14:00", "Soccer game 13 10:00")
-	r.wantWaiting(`cancel Emma's birthday party 13 14:00: the mail says "Birthday party", which may mean another event`)
+	r.wantWaiting(`cancel Emma's birthday party 13 14:00: unsure not_owner`)
 }
 
 func TestAnInvitationInUTCMeetsItsReminders(t *testing.T) {
@@ -80,7 +80,7 @@ func TestAResendDoesNotUndoAnEdit(t *testing.T) {
 	r.mail(school, lessons)
 	r.must(r.Edit(t.Context(), r.entries()[0].ID, ledger.Edit{Title: new("Mia's piano")}))
 	r.mail(school, instead(march(9, 16), invitation(1, "Piano", march(9, 17))))
-	r.must(r.Accept(t.Context(), r.wantWaiting("update Piano 9 17:00: you have edited the event")[0].ID, ledger.Edit{}))
+	r.must(r.Accept(t.Context(), r.wantWaiting("update Piano 9 17:00: edited")[0].ID, ledger.Edit{}))
 	r.mail(school, lessons)
 	r.wantCalendar("Mia's piano 8 16:00 + Piano 9 17:00")
 }
@@ -92,18 +92,5 @@ func TestRebookingWhatWasDeletedAsks(t *testing.T) {
 	r.mail(club, at("Pool", prose("Swim lesson", march(14, 15))))
 	r.wantWaiting()
 	r.mail(club, prose("Swim lesson", march(14, 17)))
-	r.wantWaiting("add Swim lesson 14 17:00: you deleted an event like it")
-}
-
-func BenchmarkASeriesWithManyChanges(b *testing.B) {
-	versions := []calendar.Version{{Event: invitation(1, "Standup", march(1, 9))}}
-	versions[0].Event.RRule = "FREQ=DAILY"
-	for day := range 500 {
-		versions = append(versions, calendar.Version{Event: instead(march(2+day, 9), invitation(0, "Standup", march(2+day, 10)))})
-	}
-	for b.Loop() {
-		if events := calendar.Fold(versions); len(events) != len(versions) {
-			b.Fatalf("%d events are left", len(events))
-		}
-	}
+	r.wantWaiting("add Swim lesson 14 17:00: deleted_before")
 }

@@ -1,17 +1,27 @@
 package ledger
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
-	"sync"
+	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/audit"
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
+	"github.com/emaildrop/emaildrop/core/internal/match"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
-// An Outcome is what became of one event of a mail.
+// A Reading is what the tools found in one mail.
+type Reading struct {
+	Mail    sdk.Mail
+	Events  []sdk.Event
+	Changes []sdk.Change
+}
+
+// An Outcome is what became of one event or change of a mail.
 type Outcome struct {
 	Event  sdk.Event
 	Action Action
@@ -19,174 +29,198 @@ type Outcome struct {
 	Reason string
 }
 
-// Record applies a mail's events. doubt, if not empty, is why its sender may
+// A recorder records one mail.
+type recorder struct {
+	*Ledger
+	tx    store.Tx
+	mail  store.Mail
+	doubt string
+	// written is when the mail was, in the user's zone, and at the latest now.
+	written time.Time
+	matcher *match.Matcher
+
+	shelf
+	// claims has the occurrences that a mention has taken. A mail speaks of each
+	// once, so that its 3:00 and its 3:30 never land on each other.
+	claims  map[claim]claimant
+	results []result
+}
+
+// A result is an outcome, whose Action stays open for an accepted version until its series is committed.
+type result struct {
+	Outcome
+	series *opened
+	order  int
+	// silent leaves the outcome to another result.
+	silent bool
+}
+
+// A mention is one thing that the mail says, and its place among them.
+type mention struct {
+	sdk.Change
+	order int
+}
+
+// Record applies what a mail says. doubt, if not empty, is why its sender may
 // not change the calendar unasked.
-func (l *Ledger) Record(tx store.Tx, mail store.Mail, events []sdk.Event, doubt string) ([]Outcome, error) {
-	events, err := spellOutCancellations(tx, mail, events)
+func (l *Ledger) Record(tx store.Tx, mail store.Mail, reading Reading, doubt string) ([]Outcome, error) {
+	r, err := l.newRecorder(tx, mail, reading.Mail, doubt)
 	if err != nil {
 		return nil, err
 	}
-	zone := l.Now().Location()
-	for i := range events {
-		if events[i], err = skipCalledOff(tx, mail.Sender, events[i], zone); err != nil {
-			return nil, err
-		}
-	}
-	ids, err := (&placer{tx: tx, sender: mail.Sender, doubted: doubt != "", zone: zone}).place(events)
+	events, err := spellOutCancellations(tx, mail, reading.Events)
 	if err != nil {
 		return nil, err
 	}
-	outcomes := make([]Outcome, len(events))
-	open := map[int64]*opened{}
-	for i, event := range events {
-		s := open[ids[i]]
-		if s == nil {
-			stored, err := tx.Series(ids[i])
-			if err != nil {
-				return nil, err
-			}
-			s = openSeries(series{stored})
-			open[ids[i]] = s
+	var announcements, changes []mention
+	for i, c := range match.Mentions(events, reading.Changes, r.written.Location()) {
+		if c.Stamp.IsZero() {
+			c.Stamp = cmp.Or(reading.Mail.Sent, r.written)
 		}
-		if outcomes[i], err = l.record(tx, s, mail, event, doubt); err != nil {
+		if match.Announces(c) {
+			announcements = append(announcements, mention{c, i})
+		} else {
+			changes = append(changes, mention{c, i})
+		}
+	}
+
+	// Changes go first, as an event of the same mail may only repeat one.
+	rest, err := r.change(changes)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.announce(announcements, &rest); err != nil {
+		return nil, err
+	}
+	for _, m := range rest.unplaced {
+		if err := r.unmatched(m); err != nil {
 			return nil, err
 		}
 	}
-	for i, id := range ids {
-		s := open[id]
-		if s.action == "" {
-			if s.action, err = l.commit(tx, s.series, s.before, mail.Trace, ""); err != nil {
-				return nil, err
+	return r.commitAll()
+}
+
+func (l *Ledger) newRecorder(tx store.Tx, mail store.Mail, read sdk.Mail, doubt string) (*recorder, error) {
+	r := &recorder{Ledger: l, tx: tx, mail: mail, doubt: doubt, written: l.Now(), shelf: newShelf(), claims: map[claim]claimant{}}
+	if !read.Sent.IsZero() && read.Sent.Before(r.written) {
+		r.written = read.Sent.In(r.written.Location())
+	}
+	ids := strings.FieldsFunc(read.MessageID+" "+read.InReplyTo+" "+read.References, func(r rune) bool { return strings.ContainsRune("<> ", r) })
+	thread, err := tx.JoinThread(mail.ID, ids)
+	if err != nil {
+		return nil, err
+	}
+	r.matcher = match.New(match.Mail{ID: mail.ID, Sender: mail.Sender, Subject: mail.Subject, Text: read.Text, Thread: thread}, r.written)
+	return r, measureOld(tx)
+}
+
+// measureOld gives a last day to the series that were stored before there was one.
+func measureOld(tx store.Tx) error {
+	for {
+		list, err := tx.SeriesUnmeasured(200)
+		if err != nil || len(list) == 0 {
+			return err
+		}
+		for _, s := range list {
+			if err := (series{s}).measure(tx); err != nil {
+				return err
 			}
 		}
-		if outcomes[i].Action == "" {
-			outcomes[i].Action = s.action
+	}
+}
+
+// propose stores a version, in the state that the policy gives it.
+func (r *recorder) propose(s *opened, p proposal, order int) (store.VersionState, error) {
+	v := r.version(s, p.event)
+	d := r.decide(s, p, v.Version)
+	if p.inferred() {
+		if v.Inferred, v.Others = &p.mention, p.others; d.state == store.Waiting {
+			d.reasons = slices.Insert(d.reasons, 0, r.question(s, p))
 		}
 	}
-	return outcomes, nil
-}
+	v.State, v.Codes, v.Reason = d.state, d.codes, d.reason()
 
-// opened is a series that a mail is changing, with how it stood before.
-type opened struct {
-	series
-	before []sdk.Event
-	// announced says that mail had put it on the calendar, whatever the user did then.
-	announced bool
-	owned     bool
-	edit      *calendar.Version // the user's, if it stands
-	change    int
-	action    Action // once committed
-}
-
-func openSeries(s series) *opened {
-	mailed := s.mailed()
-	o := &opened{series: s, before: s.current(), announced: len(calendar.Fold(mailed)) > 0, owned: len(mailed) > 0, change: s.nextChange()}
-	if edit, edited := s.userVersion(); edited {
-		o.edit = &edit
-	}
-	return o
-}
-
-// record stores one version. It leaves the Action of an accepted one open.
-func (l *Ledger) record(tx store.Tx, s *opened, mail store.Mail, event sdk.Event, doubt string) (Outcome, error) {
-	restates := false
-	if !calendar.Structured(event) {
-		known := s.mailed()
-		// Only what waits may build on what waits, which could be a forgery.
-		if len(known) == 0 && (doubt != "" || event.Review != "") {
-			known = s.versions(func(v store.Version) bool { return v.State == store.Waiting && v.Sender == mail.Sender })
-		}
-		event = calendar.Amend(known, event, l.Now().Location())
-		restates = calendar.Restates(calendar.Fold(known), event)
-	}
-	v := store.Version{
-		Version: calendar.Version{Event: event, Epoch: topEpoch(calendar.Rivals(s.mailed(), event))},
-		Change:  s.change, Mail: mail.ID, Sender: mail.Sender, Subject: mail.Subject, Trace: mail.Trace,
-	}
-	if v.State, v.Reason = l.judge(s, mail, v, doubt); restates {
-		v.State, v.Reason = store.Moot, "its series has it already"
-	}
-	outcome := Outcome{Event: described(event, s.before), Reason: v.Reason}
+	outcome := Outcome{Event: described(p.event, s.before), Reason: v.Reason}
 	switch {
 	case v.State == store.Moot, v.State == store.Waiting && !s.wouldChange(v.Version):
 		outcome.Action = Unchanged
 	case v.State == store.Waiting:
 		outcome.Action = Held
-		if err := l.Audit.Append(audit.Entry{Trace: mail.Trace, Kind: audit.KindReview, UID: s.UID, Action: "held"}); err != nil {
-			return outcome, err
+		if err := r.Audit.Append(audit.Entry{Trace: r.mail.Trace, Kind: audit.KindReview, UID: s.UID, Action: "held"}); err != nil {
+			return "", err
 		}
+	case p.inferred() && s.announced && !s.mailed.changedBy(v.Version):
+		outcome.Action, outcome.Reason = Unchanged, "a later mail has the last word"
+	case p.inferred() && s.announced && p.event.Status == sdk.Cancelled:
+		outcome.Action = Cancelled // also if only one occurrence is
 	}
-	if slices.ContainsFunc(s.Versions, func(known store.Version) bool {
-		return known.Mail == v.Mail && known.State == v.State && known.Event.Sequence == event.Sequence && calendar.Same(known.Event, event)
-	}) {
-		return outcome, nil // the mail is being read a second time
-	}
-	return outcome, tx.AddVersion(s.Series, v)
+	r.results = append(r.results, result{Outcome: outcome, series: s, order: order})
+	return v.State, s.add(r.tx, v)
 }
 
-// judge decides whether a new version applies, waits or has nothing to add.
-func (l *Ledger) judge(s *opened, mail store.Mail, v store.Version, doubt string) (store.VersionState, string) {
-	reasons := slices.DeleteFunc([]string{v.Event.Review, doubt}, func(reason string) bool { return reason == "" })
-	if mail.Way != store.Handed && s.owned && s.Owner != mail.Sender {
-		reasons = append(reasons, "the event came from someone else")
+func (r *recorder) version(s *opened, e sdk.Event) store.Version {
+	return store.Version{
+		Version: calendar.Version{Event: e, Epoch: topEpoch(s.mailed.rivals(e))},
+		Change:  s.change, Mail: r.mail.ID, Sender: r.mail.Sender, Subject: r.mail.Subject, Trace: r.mail.Trace, Doubted: r.doubt != "",
 	}
-	if rejection, ok := s.rejectionOf(v); ok {
-		if len(reasons) > 0 || rejection.Sender == v.Sender && (rejection.Mail == v.Mail || !s.announced) {
-			return store.Moot, "you rejected it"
-		}
-		reasons = append(reasons, "you rejected it before")
-	}
-	if mail.Way == store.Polled && !s.announced && l.isOver(v.Event) && (v.Event.RecurrenceID.IsZero() || len(s.mailed()) == 0) {
-		return store.Moot, "it is over"
-	}
+}
 
-	news := sync.OnceValue(func() bool { return calendar.Changes(s.mailed(), v.Version) })
-	switch {
-	case s.edit != nil && s.edit.Event.Status == sdk.Cancelled:
-		// Prose at another time may be a new booking of the same thing.
-		if calendar.Structured(v.Event) || !news() || v.Event.Start.Instant().Equal(s.edit.Event.Start.Instant()) {
-			return store.Moot, "you deleted it"
-		}
-		reasons = append(reasons, "you deleted an event like it")
-	case s.edit != nil && news():
-		reasons = append(reasons, "you have edited the event")
+// question says what accepting an inferred version would do.
+func (r *recorder) question(s *opened, p proposal) string {
+	zone, e := r.written.Location(), p.event
+	title, at := described(e, s.before).Title, calendar.Moment(e.Start, zone)
+	onward := ""
+	if e.ThisAndFuture || calendar.Repeats(e) {
+		onward = ", and all later dates"
 	}
 	switch {
-	case len(reasons) == 0:
-		// Even with no news: it may outrank an older version that is yet to come.
-		return store.Accepted, ""
-	case s.announced && !news():
-		return store.Moot, ""
+	case p.guess == Replaced:
+		return fmt.Sprintf("This may move %q from %s to %s", title, at, calendar.Moment(p.mention.New.Start, zone))
+	case e.Status == sdk.Cancelled:
+		return fmt.Sprintf("This may cancel %q on %s%s", title, at, onward)
+	case p.mention.Intent == sdk.Reinstate:
+		return fmt.Sprintf("This may put %q back on %s%s", title, at, onward)
+	case !e.MovedFrom.IsZero():
+		return fmt.Sprintf("This may move %q from %s to %s%s", title, calendar.Moment(e.MovedFrom, zone), at, onward)
 	}
-	return store.Waiting, strings.Join(reasons, "; ")
+	return fmt.Sprintf("This may change %q on %s%s", title, at, onward)
 }
 
-// rejectionOf finds the user's no to this very change, or to the whole event.
-func (s *opened) rejectionOf(v store.Version) (store.Version, bool) {
-	absent := len(s.before) == 0
-	for _, old := range slices.Backward(s.Versions) {
-		whole := absent && old.Event.Status != sdk.Cancelled && v.Event.Status != sdk.Cancelled
-		if old.State == store.Rejected && (whole || old.Sender == v.Sender && calendar.Same(old.Event, v.Event)) {
-			return old, true
+// report notes an outcome that stores nothing.
+func (r *recorder) report(m mention, event sdk.Event, action Action, reason string) {
+	r.results = append(r.results, result{Outcome: Outcome{event, action, reason}, order: m.order})
+}
+
+func (r *recorder) commitAll() (outcomes []Outcome, err error) {
+	slices.SortStableFunc(r.results, func(a, b result) int { return cmp.Compare(a.order, b.order) })
+	for _, result := range r.results {
+		if s := result.series; s != nil && s.action == "" {
+			if s.action, err = r.commit(r.tx, s.series, s.before, r.mail.Trace, ""); err != nil {
+				return nil, err
+			}
+		}
+		if result.Action == "" {
+			result.Action = result.series.action
+		}
+		if !result.silent {
+			outcomes = append(outcomes, result.Outcome)
 		}
 	}
-	return store.Version{}, false
-}
-
-func (l *Ledger) isOver(event sdk.Event) bool {
-	_, coming := calendar.Next([]sdk.Event{event}, l.Now())
-	return !coming && event.Status != sdk.Cancelled
+	return outcomes, nil
 }
 
 // described lends a bare cancellation the title and time of what it cancels.
 func described(event sdk.Event, series []sdk.Event) sdk.Event {
-	if event.Status == sdk.Cancelled && len(series) > 0 {
-		if event.Title == "" {
-			event.Title = series[0].Title
-		}
-		if event.Start.IsZero() {
-			event.Start, event.End, event.AllDay = series[0].Start, series[0].End, series[0].AllDay
-		}
+	if event.Status != sdk.Cancelled || len(series) == 0 || event.Title != "" && !event.Start.IsZero() {
+		return event
+	}
+	was := series[0]
+	if o, ok := calendar.Occurrence(series, event.RecurrenceID); ok {
+		was = o
+	}
+	event.Title = cmp.Or(event.Title, was.Title)
+	if event.Start.IsZero() {
+		event.Start, event.End, event.AllDay = was.Start, was.End, was.AllDay
 	}
 	return event
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/emaildrop/emaildrop/core/internal/ledger"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
@@ -68,8 +69,9 @@ func TestProseMakesNoDuplicate(t *testing.T) {
 	r.mail(school, at("Gym", prose("Spring Concert", march(12, 18))))
 	r.mail(school, prose("The spring concert", march(12, 18)))
 	r.mail(school, prose("Concert", sdk.Date(2027, time.March, 12)))
-	r.mail(user, at("the school gym", prose("Spring Concert", march(12, 18))))
-	r.mail(stranger, prose("Spring Concert", march(12, 18)))
+	r.mail(teacher, prose("An evening of song", march(12, 18)))
+	r.read(user, forward(at("the school gym", prose("Spring Concert", march(12, 18)))))
+	r.read(stranger, forward(prose("Spring Concert", march(12, 18))))
 	r.wantCalendar("Spring Concert 12 18:00 @Gym")
 	r.wantWaiting()
 }
@@ -94,10 +96,11 @@ func TestProseMovesAndCancels(t *testing.T) {
 	r := newRig(t)
 	r.mail(school, first)
 	r.mail(school, moved)
-	r.mail(user, first) // an old forward
+	r.read(user, forward(first))
 	r.wantCalendar("Piano recital 13 16:00 @Hall")
 	r.mail(school, prose("Piano recital", march(13, 17)))
-	r.wantCalendar("Piano recital 13 17:00 @Hall")
+	r.must(r.Accept(t.Context(), r.wantWaiting("cancel Piano recital 13 16:00 @Hall: replaced")[0].ID, ledger.Edit{}))
+	r.wantCalendar("Piano recital 13 17:00")
 	r.mail(school, cancelled(prose("Recital", sdk.Date(2027, time.March, 13))))
 	r.wantCalendar()
 

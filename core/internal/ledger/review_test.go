@@ -13,13 +13,13 @@ func TestAStrangerWaitsAsOneItem(t *testing.T) {
 	r := newRig(t)
 	r.mail(stranger, invitation(0, "Offer", march(9, 10)))
 	r.mail(stranger, invitation(1, "Offer", march(9, 11)))
-	items := r.wantWaiting("add Offer 9 11:00: not trusted")
+	items := r.wantWaiting("add Offer 9 11:00: sender_doubt")
 	r.wantCalendar()
 
 	r.mail(stranger, invitation(2, "Unseen", march(9, 11)))
 	r.must(r.Accept(t.Context(), items[0].ID, ledger.Edit{}))
 	r.wantCalendar("Offer 9 11:00")
-	r.wantWaiting("update Unseen 9 11:00: not trusted")
+	r.wantWaiting("update Unseen 9 11:00: sender_doubt")
 	if err := r.Accept(t.Context(), items[0].ID, ledger.Edit{}); !errors.Is(err, store.ErrNotFound) {
 		t.Errorf("accepting twice: %v", err)
 	}
@@ -31,18 +31,18 @@ func TestAnEventBelongsToItsSender(t *testing.T) {
 	r.mail(school, invitation(0, "Play", march(9, 10)))
 	r.mail(club, cancelled(invitation(1, "", sdk.Time{})))
 	r.wantCalendar("Play 9 10:00")
-	r.wantWaiting("update Squatter 9 08:00: not trusted", "cancel Play 9 10:00: the event came from someone else")
+	r.wantWaiting("update Squatter 9 08:00: sender_doubt", "cancel Play 9 10:00: not_owner")
 }
 
 func TestRejectingAForgeryDoesNotSilenceTheSender(t *testing.T) {
 	r := newRig(t)
 	r.mail(school, invitation(0, "Play", march(9, 10)))
 	r.mail(forger, cancelled(invitation(1, "Play", march(9, 10))))
-	r.must(r.Reject(t.Context(), r.wantWaiting("cancel Play 9 10:00: not confirmed")[0].ID))
+	r.must(r.Reject(t.Context(), r.wantWaiting("cancel Play 9 10:00: sender_doubt")[0].ID))
 	r.mail(forger, cancelled(invitation(2, "Play", march(9, 10))))
 	r.wantWaiting()
 	r.mail(school, cancelled(invitation(1, "Play", march(9, 10))))
-	r.wantWaiting("cancel Play 9 10:00: you rejected it before")
+	r.wantWaiting("cancel Play 9 10:00: rejected_before")
 }
 
 func TestAnEarlyCancellationMeetsItsInvitationInReview(t *testing.T) {
@@ -50,14 +50,14 @@ func TestAnEarlyCancellationMeetsItsInvitationInReview(t *testing.T) {
 	r.mail(stranger, cancelled(invitation(1, "Party", march(9, 20))))
 	r.wantWaiting()
 	r.mail(stranger, invitation(0, "Party", march(9, 20)))
-	r.must(r.Accept(t.Context(), r.wantWaiting("cancel Party 9 20:00: not trusted")[0].ID, ledger.Edit{}))
+	r.must(r.Accept(t.Context(), r.wantWaiting("cancel Party 9 20:00: sender_doubt")[0].ID, ledger.Edit{}))
 	r.wantCalendar()
 }
 
 func TestWhatWasRejectedStaysSoUntilTakenBack(t *testing.T) {
 	r := newRig(t)
 	r.mail(stranger, prose("Sale party", march(9, 10)))
-	id := r.wantWaiting("add Sale party 9 10:00: not trusted")[0].ID
+	id := r.wantWaiting("add Sale party 9 10:00: sender_doubt")[0].ID
 	r.must(r.Reject(t.Context(), id))
 	r.mail(stranger, prose("Sale party!", march(9, 10)))
 	r.mail(sender{stranger.address, store.Handed, ""}, prose("Sale party", march(9, 10)))
@@ -82,7 +82,7 @@ func TestAnEditStandsUntilTheUserAcceptsAChange(t *testing.T) {
 	r.mail(school, invitation(1, "Play", march(9, 11)))
 	r.wantCalendar("Mia's play 9 10:00")
 
-	r.must(r.Accept(t.Context(), r.wantWaiting("update Play 9 11:00: you have edited the event")[0].ID, ledger.Edit{}))
+	r.must(r.Accept(t.Context(), r.wantWaiting("update Play 9 11:00: edited")[0].ID, ledger.Edit{}))
 	r.mail(school, invitation(2, "Play", march(9, 12)))
 	r.wantCalendar("Play 9 12:00")
 }
@@ -92,7 +92,7 @@ func TestAFixKeepsZoneAndLength(t *testing.T) {
 	event.End = march(9, 12)
 	r := newRig(t)
 	r.mail(stranger, event)
-	id := r.wantWaiting("add Play 9 10:00: not trusted")[0].ID
+	id := r.wantWaiting("add Play 9 10:00: sender_doubt")[0].ID
 	if err := r.Accept(t.Context(), id, ledger.Edit{Start: new("next week")}); !errors.Is(err, ledger.ErrInvalid) {
 		t.Fatalf("a bad time: %v", err)
 	}

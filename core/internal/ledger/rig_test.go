@@ -1,6 +1,7 @@
 package ledger_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,11 +21,11 @@ var now = time.Date(2027, time.March, 1, 12, 0, 0, 0, time.UTC)
 type rig struct {
 	*ledger.Ledger
 	Store *store.Store
-	t     *testing.T
+	t     testing.TB
 	mails int
 }
 
-func newRig(t *testing.T) *rig {
+func newRig(t testing.TB) *rig {
 	t.Helper()
 	dir := t.TempDir()
 	db, err := store.Open(t.Context(), dir)
@@ -55,6 +56,7 @@ type sender struct {
 
 var (
 	school   = sender{"office@school.example", store.Polled, ""}
+	teacher  = sender{"duarte@mail.school.example", store.Polled, ""}
 	club     = sender{"coach@club.example", store.Polled, ""}
 	stranger = sender{"x@evil.example", store.Polled, "not trusted"}
 	forger   = sender{school.address, store.Polled, "not confirmed"}
@@ -62,25 +64,52 @@ var (
 )
 
 // mail records a new mail. Events without a Stamp are newer than all before them.
-func (r *rig) mail(from sender, events ...sdk.Event) {
+func (r *rig) mail(from sender, events ...sdk.Event) []ledger.Outcome {
+	r.t.Helper()
+	return r.read(from, ledger.Reading{Events: events})
+}
+
+func (r *rig) change(from sender, changes ...sdk.Change) []ledger.Outcome {
+	r.t.Helper()
+	return r.read(from, ledger.Reading{Changes: changes})
+}
+
+func (r *rig) read(from sender, reading ledger.Reading) []ledger.Outcome {
 	r.t.Helper()
 	r.mails++
-	mail := store.Mail{Trace: "t", Digest: fmt.Sprint(r.mails), Way: from.way, Sender: from.address, Received: now, Due: now}
-	events = slices.Clone(events)
-	for i, event := range events {
-		if event.Stamp.IsZero() {
-			event.Stamp = now.Add(time.Duration(r.mails) * time.Minute)
-		}
-		var err error
-		events[i], err = calendar.Admit(event)
+	return r.reread(r.mails, from, reading)
+}
+
+// reread records a reading of the mail with that number.
+func (r *rig) reread(number int, from sender, reading ledger.Reading) (outcomes []ledger.Outcome) {
+	r.t.Helper()
+	r.must(r.Store.Update(r.t.Context(), func(tx store.Tx) error {
+		outcomes = r.record(tx, number, from, reading)
+		return nil
+	}))
+	return outcomes
+}
+
+func (r *rig) record(tx store.Tx, number int, from sender, reading ledger.Reading) []ledger.Outcome {
+	r.t.Helper()
+	mail := store.Mail{Trace: "t", Digest: fmt.Sprint(number), Way: from.way, Sender: from.address, Subject: reading.Mail.Subject, Received: now, Due: now}
+	reading.Mail.Sent = now.Add(time.Duration(number) * time.Minute)
+	reading.Events, reading.Changes = slices.Clone(reading.Events), slices.Clone(reading.Changes)
+	var err error
+	for i, event := range reading.Events {
+		event.Stamp = cmp.Or(event.Stamp, reading.Mail.Sent)
+		reading.Events[i], err = calendar.Admit(event)
 		r.must(err)
 	}
-	r.must(r.Store.Update(r.t.Context(), func(tx store.Tx) (err error) {
-		if err = tx.Enqueue(&mail, nil); err == nil {
-			_, err = r.Record(tx, mail, events, from.doubt)
-		}
-		return err
-	}))
+	for i, change := range reading.Changes {
+		reading.Changes[i], err = calendar.AdmitChange(change)
+		r.must(err)
+	}
+	r.must(tx.Enqueue(&mail, nil))
+	r.must(tx.SaveMail(mail))
+	outcomes, err := r.Record(tx, mail, reading, from.doubt)
+	r.must(err)
+	return outcomes
 }
 
 func spell(e sdk.Event) string {
@@ -127,14 +156,14 @@ func (r *rig) wantCalendar(want ...string) {
 	}
 }
 
-// wantWaiting checks the review list against "verb Title DAY HH:MM: reason".
+// wantWaiting checks the review list against "verb Title DAY HH:MM: codes".
 func (r *rig) wantWaiting(want ...string) []ledger.Item {
 	r.t.Helper()
 	items, err := r.Waiting(r.t.Context())
 	r.must(err)
 	var got []string
 	for _, item := range items {
-		got = append(got, fmt.Sprintf("%s %s: %s", item.Verb(), strings.TrimPrefix(spell(item.Event), "no "), item.Reason))
+		got = append(got, fmt.Sprintf("%s %s: %s", item.Verb(), strings.TrimPrefix(spell(item.Event), "no "), strings.Trim(fmt.Sprint(item.Codes), "[]")))
 	}
 	if !slices.Equal(got, want) {
 		r.t.Fatalf("waiting: %q, want %q", got, want)
@@ -183,13 +212,59 @@ func movedFrom(former sdk.Time, e sdk.Event) sdk.Event {
 // series spells what stands under one UID.
 func (r *rig) series(uid string) (text string) {
 	r.t.Helper()
-	found, err := r.Store.Read(r.t.Context()).SeriesWithUID(uid)
+	read := r.Store.Read(r.t.Context())
+	ids, err := read.IDsWithUID(uid)
 	r.must(err)
-	for _, event := range ledger.Describe(found[0]).Events {
+	found, err := read.Series(ids[0])
+	r.must(err)
+	for _, event := range ledger.Describe(found).Events {
 		if event.Status == sdk.Cancelled {
 			event = sdk.Event{Status: sdk.Cancelled, Start: event.RecurrenceID}
 		}
 		text += spell(event) + "; "
 	}
 	return text
+}
+
+// forward is a mail that passes on one of the school's.
+func forward(events ...sdk.Event) ledger.Reading {
+	return ledger.Reading{Mail: sdk.Mail{Text: "From: <" + school.address + ">"}, Events: events}
+}
+
+func date(day int) sdk.Time { return sdk.Date(2027, time.March, day) }
+
+func weekly(e sdk.Event) sdk.Event {
+	e.RRule = "FREQ=WEEKLY;COUNT=4"
+	return e
+}
+
+func saying(quote string, e sdk.Event) sdk.Event {
+	e.Evidence = quote
+	return e
+}
+
+// dates spells every occurrence on the calendar, in order.
+func (r *rig) dates() string {
+	r.t.Helper()
+	var all []sdk.Event
+	for _, entry := range r.entries() {
+		all = append(all, calendar.From(entry.Events, time.Time{}, 100)...)
+	}
+	slices.SortStableFunc(all, func(a, b sdk.Event) int {
+		return cmp.Or(a.Start.Wall.Compare(b.Start.Wall), cmp.Compare(a.Title, b.Title))
+	})
+	var spelt []string
+	for _, e := range all {
+		if e.Status != sdk.Cancelled {
+			spelt = append(spelt, spell(e))
+		}
+	}
+	return strings.Join(spelt, ", ")
+}
+
+func (r *rig) wantDates(want string) {
+	r.t.Helper()
+	if got := r.dates(); got != want {
+		r.t.Fatalf("the calendar has\n%s, want\n%s", got, want)
+	}
 }

@@ -42,3 +42,45 @@ func (c jsonColumn[T]) Value() (driver.Value, error) {
 	data, err := json.Marshal(c.value)
 	return string(data), err
 }
+
+// A listColumn is JSON, and empty for an empty list, which most are.
+type listColumn[T any] struct{ list *[]T }
+
+func asList[T any](list *[]T) listColumn[T] { return listColumn[T]{list} }
+
+func (c listColumn[T]) Scan(value any) error {
+	if value == "" {
+		return nil
+	}
+	return asJSON(c.list).Scan(value)
+}
+
+func (c listColumn[T]) Value() (driver.Value, error) {
+	if len(*c.list) == 0 {
+		return "", nil
+	}
+	return asJSON(c.list).Value()
+}
+
+// A changeColumn is a Result with one change, or NULL.
+type changeColumn struct{ change **sdk.Change }
+
+func (c changeColumn) Scan(value any) error {
+	data, _ := value.([]byte)
+	if data == nil {
+		return nil
+	}
+	var result sdk.Result
+	err := result.UnmarshalBinary(data)
+	if len(result.Changes) > 0 {
+		*c.change = &result.Changes[0]
+	}
+	return err
+}
+
+func (c changeColumn) Value() (driver.Value, error) {
+	if *c.change == nil {
+		return nil, nil
+	}
+	return (&sdk.Result{Changes: []sdk.Change{**c.change}}).MarshalBinary()
+}

@@ -17,6 +17,7 @@ type Series struct {
 	Owner string
 	// Revision counts the changes that write tools must see.
 	Revision int
+	lastDay  string
 	// Notes are by event tool. NotesDue is when those are asked again.
 	Notes    map[string][]string
 	NotesDue time.Time
@@ -38,12 +39,23 @@ const (
 	Moot     VersionState = "moot"     // it had nothing to add
 )
 
+// A Code is one of the reasons in the ledger's policy.
+type Code string
+
 // A Version is one thing that a mail, or the user, said about a series.
 type Version struct {
 	calendar.Version
-	ID     int64
-	State  VersionState
+	ID    int64
+	State VersionState
+	// Codes say why it waits or was ignored, and Reason says so to a person.
+	Codes  []Code
 	Reason string
+	// Doubted says that the mail's sender did not pass.
+	Doubted bool
+	// Inferred is the change that the host made it from, if it did, and Others
+	// are the series which that change may have meant instead.
+	Inferred *sdk.Change
+	Others   []int64
 	// Change is shared by the versions that are undone together. It counts up.
 	Change int
 	// Mail is zero for the user's own version. The rest is that mail's.
@@ -54,14 +66,18 @@ type Version struct {
 // Series returns the series with that id.
 func (t Tx) Series(id int64) (*Series, error) {
 	s, err := one(t, func(s *Series) []any {
-		return []any{&s.ID, &s.UID, &s.Owner, &s.Revision, asJSON(&s.Notes), timeColumn{&s.NotesDue}, &s.File, &s.NextFile}
-	}, `SELECT id, uid, owner, revision, notes, notes_due, file, next_file FROM series WHERE id = ?`, id)
+		return []any{&s.ID, &s.UID, &s.Owner, &s.Revision, asJSON(&s.Notes), timeColumn{&s.NotesDue}, &s.File, &s.NextFile, &s.lastDay}
+	}, `SELECT id, uid, owner, revision, notes, notes_due, file, next_file, last_day FROM series WHERE id = ?`, id)
 	if err != nil {
 		return nil, fmt.Errorf("event %d: %w", id, err)
 	}
 	s.Versions, err = all(t, func(v *Version) []any {
-		return []any{&v.ID, &v.State, &v.Reason, &v.Change, &v.Epoch, eventColumn{&v.Event}, &v.ByUser, &v.Mail, &v.Sender, &v.Subject, &v.Trace}
-	}, `SELECT v.id, v.state, v.reason, v.change, v.epoch, v.event, v.mail IS NULL,
+		return []any{
+			&v.ID, &v.State, &v.Reason, &v.Change, &v.Epoch, eventColumn{&v.Event},
+			asList(&v.Codes), &v.Doubted, changeColumn{&v.Inferred}, asList(&v.Others),
+			&v.ByUser, &v.Mail, &v.Sender, &v.Subject, &v.Trace,
+		}
+	}, `SELECT v.id, v.state, v.reason, v.change, v.epoch, v.event, v.codes, v.doubted, v.inferred, v.others, v.mail IS NULL,
 			coalesce(m.id, 0), coalesce(m.sender, ''), coalesce(m.subject, ''), coalesce(m.trace, '')
 		FROM versions v LEFT JOIN mails m ON m.id = v.mail WHERE v.series = ? ORDER BY v.id`, id)
 	return &s, err
@@ -81,11 +97,30 @@ func (t Tx) seriesWhere(query string, args ...any) ([]*Series, error) {
 	return list, nil
 }
 
-// SeriesWithUID returns the series, if any, in which uid was accepted, or else
+// IDsWithUID returns the series, if any, in which uid was accepted, or else
 // the one that has that name.
-func (t Tx) SeriesWithUID(uid string) ([]*Series, error) {
-	return t.seriesWhere(`SELECT series FROM versions WHERE uid = ?1 AND state = 'accepted'
+func (t Tx) IDsWithUID(uid string) ([]int64, error) {
+	return all(t, single[int64], `SELECT series FROM versions WHERE uid = ?1 AND state = 'accepted'
 		UNION ALL SELECT id FROM series WHERE uid = ?1 LIMIT 1`, uid)
+}
+
+// IDsAround returns the series that may have, or have had, an occurrence on
+// at's day. It looks a day either way, as each event counts days in its own zone.
+func (t Tx) IDsAround(at sdk.Time) ([]int64, error) {
+	return all(t, single[int64], `
+		SELECT series FROM versions WHERE day BETWEEN date(?1, '-1 day') AND date(?1, '+1 day')
+		UNION SELECT series FROM versions WHERE former_day BETWEEN date(?1, '-1 day') AND date(?1, '+1 day')
+		UNION SELECT id FROM series INDEXED BY series_that_repeat WHERE repeats AND last_day >= date(?1, '-1 day')`, dayOf(at))
+}
+
+// IDsComing returns series that may not be over at now: an owner's first, and then the soonest over.
+func (t Tx) IDsComing(now time.Time, owner string, limit int) ([]int64, error) {
+	return all(t, single[int64], `SELECT id FROM series WHERE last_day >= ? ORDER BY owner != ?, last_day LIMIT ?`, dayBefore(now), owner, limit)
+}
+
+// IDsOfMail returns the series that a mail has given a version.
+func (t Tx) IDsOfMail(mail int64) ([]int64, error) {
+	return all(t, single[int64], `SELECT DISTINCT series FROM versions WHERE mail = ?`, mail)
 }
 
 // SeriesWithPrefix returns the series whose UID starts with prefix.
@@ -93,19 +128,10 @@ func (t Tx) SeriesWithPrefix(prefix string) ([]*Series, error) {
 	return t.seriesWhere(`SELECT id FROM series WHERE uid >= ?1 AND uid < ?1 || char(0x10FFFF)`, prefix)
 }
 
-// SeriesAround returns the series that may have, or have had, an occurrence on
-// at's day. It looks a day either way, as each event counts days in its own zone.
-func (t Tx) SeriesAround(at sdk.Time) ([]*Series, error) {
-	return t.seriesWhere(`
-		SELECT series FROM versions WHERE day BETWEEN date(?1, '-1 day') AND date(?1, '+1 day')
-		UNION SELECT series FROM versions WHERE former_day BETWEEN date(?1, '-1 day') AND date(?1, '+1 day')
-		UNION SELECT id FROM series WHERE repeats AND revision > 0`, dayOf(at))
-}
-
 // SeriesNeverShown returns the series, from a day on, that have an accepted
 // version but were never on the calendar: cancellations that came early.
 func (t Tx) SeriesNeverShown(from sdk.Time) ([]*Series, error) {
-	return t.seriesWhere(`SELECT DISTINCT series FROM versions JOIN series ON series.id = series
+	return t.seriesWhere(`SELECT DISTINCT series FROM versions INDEXED BY versions_by_day JOIN series ON series.id = series
 		WHERE day >= ? AND state = 'accepted' AND revision = 0`, dayOf(from))
 }
 
@@ -129,6 +155,21 @@ func (t Tx) SeriesAccepted() ([]*Series, error) {
 	return t.seriesWhere(`SELECT id FROM series WHERE revision > 0`)
 }
 
+// SeriesComing returns the series on the calendar that may not be over at now.
+func (t Tx) SeriesComing(now time.Time) ([]*Series, error) {
+	return t.seriesWhere(`SELECT id FROM series WHERE last_day >= ? AND live`, dayBefore(now))
+}
+
+// SeriesRemoved returns the latest of the series that were taken off the calendar.
+func (t Tx) SeriesRemoved(limit int) ([]*Series, error) {
+	return t.seriesWhere(`SELECT id FROM series WHERE revision > 0 AND NOT live ORDER BY last_day DESC LIMIT ?`, limit)
+}
+
+// SeriesUnmeasured returns some of the series that have no last day yet.
+func (t Tx) SeriesUnmeasured(limit int) ([]*Series, error) {
+	return t.seriesWhere(`SELECT id FROM series WHERE last_day = '?' LIMIT ?`, limit)
+}
+
 // SeriesWithNotesDue returns the series that event tools should see again.
 func (t Tx) SeriesWithNotesDue(now time.Time) ([]*Series, error) {
 	return t.seriesWhere(`SELECT id FROM series WHERE notes_due <= ? ORDER BY notes_due`, millis(now))
@@ -136,17 +177,18 @@ func (t Tx) SeriesWithNotesDue(now time.Time) ([]*Series, error) {
 
 // NewSeries stores a series with no version yet.
 func (t Tx) NewSeries(uid string) (*Series, error) {
-	id, err := one(t, single[int64], `INSERT INTO series (uid) VALUES (?) RETURNING id`, uid)
+	id, err := one(t, single[int64], `INSERT INTO series (uid, last_day) VALUES (?, '') RETURNING id`, uid)
 	return &Series{ID: id, UID: uid}, err
 }
 
 // AddVersion stores v and appends it to s.
 func (t Tx) AddVersion(s *Series, v Version) (err error) {
 	v.ID, err = one(t, single[int64], `
-		INSERT INTO versions (series, mail, state, reason, change, epoch, event, uid, day, former_day)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		INSERT INTO versions (series, mail, state, reason, change, epoch, event, uid, day, former_day, codes, doubted, inferred, others)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
 		s.ID, sql.NullInt64{Int64: v.Mail, Valid: !v.ByUser}, v.State, v.Reason, v.Change, v.Epoch,
-		eventColumn{&v.Event}, v.Event.UID, dayOf(v.Event.Start), dayOf(v.Event.MovedFrom))
+		eventColumn{&v.Event}, v.Event.UID, dayOf(v.Event.Start), dayOf(v.Event.MovedFrom),
+		asList(&v.Codes), v.Doubted, changeColumn{&v.Inferred}, asList(&v.Others))
 	s.Versions = append(s.Versions, v)
 	if err != nil || !calendar.Repeats(v.Event) {
 		return err
@@ -163,6 +205,18 @@ func (t Tx) SaveVersion(v Version) error {
 func (t Tx) SaveSeries(s *Series) error {
 	return t.exec(`UPDATE series SET owner = ?, notes = ?, notes_due = ? WHERE id = ?`, s.Owner, asJSON(&s.Notes), millis(s.NotesDue), s.ID)
 }
+
+// SaveLastDay stores the day after which s no longer matters.
+func (t Tx) SaveLastDay(s *Series, last time.Time) error {
+	if day := last.Format(time.DateOnly); day != s.lastDay {
+		s.lastDay = day
+		return t.exec(`UPDATE series SET last_day = ? WHERE id = ?`, day, s.ID)
+	}
+	return nil
+}
+
+// dayBefore leaves room for an event that counts its days in another zone.
+func dayBefore(t time.Time) string { return t.AddDate(0, 0, -2).Format(time.DateOnly) }
 
 func dayOf(t sdk.Time) string {
 	if t.IsZero() {

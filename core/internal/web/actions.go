@@ -6,6 +6,7 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
+	"strconv"
 
 	"github.com/emaildrop/emaildrop/core/internal/agent"
 	"github.com/emaildrop/emaildrop/core/internal/inbox"
@@ -19,6 +20,11 @@ func (p *Page) review(r *http.Request) error {
 	switch r.PathValue("action") {
 	case "accept":
 		return events.Accept(ctx, id, formEdit(r))
+	case "redirect":
+		event, _ := strconv.ParseInt(r.PostFormValue("event"), 10, 64) // 0 names nothing
+		return events.AcceptFor(ctx, id, event)
+	case "keep-both":
+		return events.KeepBoth(ctx, id)
 	case "reject":
 		return events.Reject(ctx, id)
 	case "trust":

@@ -45,10 +45,9 @@ func (p *Page) home(r *http.Request) (view homeView, err error) {
 		view.Review = append(view.Review, reviewCard{item, highlight(text, item.Event.Evidence)})
 	}
 	view.Waiting, view.FeedURL = len(items), p.FeedURL
-	if view.Coming, err = events.Entries(ctx); err != nil {
+	if view.Coming, err = events.Coming(ctx); err != nil {
 		return view, err
 	}
-	view.Coming = slices.DeleteFunc(view.Coming, func(e ledger.Entry) bool { return !e.Coming })
 	view.Coming = view.Coming[:min(len(view.Coming), listed)]
 	if view.Troubled, err = read.TroubledMails(10); err != nil {
 		return view, err
@@ -83,9 +82,8 @@ func (p *Page) history(r *http.Request) (view historyView, _ error) {
 	var errs [3]error
 	view.Mails, errs[0] = p.Agent.Store.Read(ctx).RecentMails(listed)
 	view.Rejected, errs[1] = events.Rejected(ctx, listed)
-	view.Removed, errs[2] = events.Entries(ctx)
-	view.Removed = slices.DeleteFunc(view.Removed, func(e ledger.Entry) bool { return len(e.Events) > 0 || e.Mail == 0 })
-	view.Removed = view.Removed[max(len(view.Removed)-listed, 0):]
+	view.Removed, errs[2] = events.Removed(ctx, listed)
+	view.Removed = slices.DeleteFunc(view.Removed, func(e ledger.Entry) bool { return e.Mail == 0 })
 	return view, errors.Join(errs[:]...)
 }
 
