@@ -151,6 +151,7 @@ func (r *recorder) candidate(s series, withEdits bool) *match.Candidate {
 		if k.Owner = first.Sender; withEdits && len(s.current()) > 0 {
 			basis = s.accepted()
 		}
+		k.Unwanted = withEdits && s.replaced()
 	} else {
 		basis, k.Owner, k.Unwanted = r.unowned(s)
 	}

@@ -57,7 +57,8 @@ func (r *recorder) change(mentions []mention) (rest remainder, _ error) {
 		if err != nil {
 			return rest, err
 		}
-		if v, done := r.doneBefore(m.Change, fits); done {
+		if v, id := r.doneBefore(m.Change, fits); id != 0 {
+			r.claims[claim{id, calendar.OccurrenceKey(v.Event)}] = claimant{m.Intent, true}
 			r.report(m, v.Event, Unchanged, "it was dealt with before")
 			rest.made = append(rest.made, v.Event)
 		} else if len(fits) > 0 {
@@ -153,8 +154,8 @@ func revised(series []sdk.Event, target sdk.Event, c sdk.Change, rivals parts, z
 	return events, nil
 }
 
-// doneBefore finds what came of a change when this mail, or a copy of it, was read before.
-func (r *recorder) doneBefore(c sdk.Change, fits []match.Fit) (store.Version, bool) {
+// doneBefore finds what came of a change, and in which series, when this mail or a copy of it was read before.
+func (r *recorder) doneBefore(c sdk.Change, fits []match.Fit) (_ store.Version, series int64) {
 	ids := slices.Clone(r.lists[ofThisMail])
 	for _, fit := range fits {
 		ids = append(ids, fit.ID)
@@ -167,9 +168,9 @@ func (r *recorder) doneBefore(c sdk.Change, fits []match.Fit) (store.Version, bo
 			}
 			sameMail := v.Mail == r.mail.ID || v.Sender == r.mail.Sender && v.Inferred.Stamp.Equal(c.Stamp)
 			if sameMail && (c.Evidence != "" && v.Inferred.Evidence == c.Evidence || calendar.Tell(*v.Inferred, time.UTC) == calendar.Tell(c, time.UTC)) {
-				return v, true
+				return v, id
 			}
 		}
 	}
-	return store.Version{}, false
+	return store.Version{}, 0
 }

@@ -54,10 +54,27 @@ func (s *opened) add(tx store.Tx, v store.Version) error {
 	}) {
 		return nil
 	}
+	// What an earlier reading left waiting gives way. Only its versions have an id here.
+	outdated := slices.DeleteFunc(slices.Clone(s.stored[key]), func(old store.Version) bool { return old.ID == 0 || !isWaiting(old) })
+	if v.State != store.Moot {
+		if err := s.setState(tx, outdated, store.Moot); err != nil {
+			return err
+		}
+	}
 	if s.stored[key] = append(s.stored[key], v); v.State == store.Accepted {
 		s.mailed.add(v.Version)
 	}
 	return tx.AddVersion(s.Series, v)
+}
+
+// askedBefore finds what an earlier reading of the mail left waiting for that reason.
+func (s *opened) askedBefore(code store.Code) (store.Version, bool) {
+	for _, v := range s.stored[calendar.WholeSeries] {
+		if isWaiting(v) && slices.Contains(v.Codes, code) {
+			return v, true
+		}
+	}
+	return store.Version{}, false
 }
 
 func (s *opened) deleted() bool { return s.edit != nil && s.edit.Event.Status == sdk.Cancelled }

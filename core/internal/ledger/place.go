@@ -125,6 +125,9 @@ func (r *recorder) byUID(event sdk.Event) (int64, error) {
 func (r *recorder) retell(at placement) error {
 	s, known := r.opening(at.fit.ID), at.fit.Event
 	p := proposal{event: at.Otherwise, mention: at.Change}
+	if asked, ok := s.askedBefore(Repeated); ok {
+		p.guess, p.words = Repeated, asked.Reason // to read a mail again is no answer
+	}
 	// Only what waits may build on what waits, which could be a forgery.
 	builds := s.owned || !at.fit.Unwanted && (r.doubt != "" || at.Review != "")
 	switch {

@@ -41,6 +41,13 @@ func (s series) userVersion() (calendar.Version, bool) {
 	return calendar.Version{}, false
 }
 
+// replaced reports whether the event came off because another took its place.
+func (s series) replaced() bool {
+	return len(s.current()) == 0 && slices.ContainsFunc(s.Versions, func(v store.Version) bool {
+		return v.State == store.Accepted && slices.Contains(v.Codes, Replaced)
+	})
+}
+
 func topEpoch(versions []calendar.Version) (epoch int) {
 	for _, v := range versions {
 		epoch = max(epoch, v.Epoch)

@@ -34,8 +34,8 @@ type Known struct {
 	// Owner is the address of the sender that it belongs to.
 	Owner   string
 	Sources []Source
-	// Unwanted marks one that the user turned down, or that only a doubted
-	// sender told of. It draws only a mail that plainly tells of it again.
+	// Unwanted marks one that the user turned down or replaced, or that only a
+	// doubted sender told of. It draws only a mail that plainly tells of it again.
 	Unwanted bool
 }
 

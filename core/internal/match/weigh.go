@@ -193,7 +193,8 @@ func (e evidence) anchored(own int) bool {
 		// That "swimming is off on Monday" says nothing of Monday's yoga.
 		return byWords || len(e.told.title) == 0 || e.inThread || e.Intent == sdk.Move && e.tie == owner
 	}
-	return byWords || e.inThread && own == 1
+	onlySeries := e.Intent == sdk.EndSeries && len(e.told.title) == 0
+	return byWords || own == 1 && (e.inThread || onlySeries)
 }
 
 func verdictIf(holds bool, verdict Verdict) Verdict {
