@@ -50,7 +50,7 @@ func (a *Agent) pollOnce(ctx context.Context, hook *config.Hook, noWait bool) (f
 	if err != nil {
 		return 0, err
 	}
-	result, err := a.call(ctx, hook, config.Event{}, sdk.Call{Trace: tool.NewTrace(), Cursor: cursor, NoWait: noWait}, &tool.Budget{})
+	result, err := a.call(ctx, hook, sdk.Call{Trace: tool.NewTrace(), Cursor: cursor, NoWait: noWait}, &tool.Budget{})
 	if err != nil {
 		return 0, err
 	}

@@ -31,14 +31,14 @@ func (r Reader) Read(ctx context.Context, trace string, raw []byte) (Reading, er
 	var reading Reading
 	var budget tool.Budget
 	for _, hook := range r.Config.On(sdk.HookMail) {
-		result, err := r.call(ctx, hook, config.Event{}, sdk.Call{Trace: trace, Raw: raw}, &budget)
+		result, err := r.call(ctx, hook, sdk.Call{Trace: trace, Raw: raw}, &budget)
 		if err != nil {
 			return Reading{}, err
 		}
 		reading.add(result, isModel(hook))
 	}
 	for _, hook := range r.Config.On(sdk.HookText) {
-		result, err := r.call(ctx, hook, config.Event{}, sdk.Call{Trace: trace, Mail: reading.Mail, Events: reading.Events}, &budget)
+		result, err := r.call(ctx, hook, sdk.Call{Trace: trace, Mail: reading.Mail, Events: reading.Events}, &budget)
 		if err != nil {
 			result = &sdk.Result{Warnings: []string{err.Error()}}
 		}
@@ -74,8 +74,8 @@ func (r *Reading) add(result *sdk.Result, byModel bool) {
 }
 
 // call runs a hook. One whose `when` is false gives an empty result.
-func (r Reader) call(ctx context.Context, hook *config.Hook, event config.Event, call sdk.Call, budget *tool.Budget) (*sdk.Result, error) {
-	argv, wanted, err := hook.Argv(event)
+func (r Reader) call(ctx context.Context, hook *config.Hook, call sdk.Call, budget *tool.Budget) (*sdk.Result, error) {
+	argv, wanted, err := hook.Argv(config.Event{})
 	if err != nil || !wanted {
 		return &sdk.Result{}, err
 	}

@@ -25,19 +25,19 @@ type rig struct {
 	mails int
 }
 
-func newRig(t testing.TB) *rig {
-	t.Helper()
-	dir := t.TempDir()
-	db, err := store.Open(t.Context(), dir)
+func newRig(tb testing.TB) *rig {
+	tb.Helper()
+	dir := tb.TempDir()
+	db, err := store.Open(tb.Context(), dir)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	log, err := audit.Open(dir)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	t.Cleanup(func() { db.Close(); log.Close() })
-	return &rig{Ledger: ledger.New(db, log, func() time.Time { return now }), Store: db, t: t}
+	tb.Cleanup(func() { db.Close(); log.Close() })
+	return &rig{Ledger: ledger.New(db, log, func() time.Time { return now }), Store: db, t: tb}
 }
 
 func (r *rig) must(err error) {
