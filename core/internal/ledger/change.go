@@ -138,16 +138,11 @@ func (r *recorder) revise(m mention, fit match.Fit, guess store.Code, others []m
 	return events, nil
 }
 
-// revised is [calendar.Revise], checked, and stamped to outrank a rival that is no newer.
+// revised is [calendar.Revise], checked and stamped.
 func revised(series []sdk.Event, target sdk.Event, c sdk.Change, rivals parts, zone *time.Location) (events []sdk.Event, err error) {
 	events = calendar.Revise(series, target, c, zone)
 	for i, e := range events {
-		for _, rival := range rivals.rivals(e) {
-			if ahead := rival.Event.Stamp.Sub(e.Stamp); ahead >= 0 && ahead < time.Millisecond {
-				e.Stamp = rival.Event.Stamp.Add(time.Nanosecond)
-			}
-		}
-		if events[i], err = calendar.Admit(e); err != nil {
+		if events[i], err = calendar.Admit(rivals.outranked(e)); err != nil {
 			return nil, fmt.Errorf("the change cannot be made, as then %w", err)
 		}
 	}

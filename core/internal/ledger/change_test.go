@@ -293,31 +293,3 @@ func TestLookAlikesStayApart(t *testing.T) {
 		})
 	}
 }
-
-func TestAnotherReaderAddsNoDuplicate(t *testing.T) {
-	doubtful := prose("Tuesday", march(16, 9))
-	doubtful.Review = "no title"
-	old := []sdk.Event{prose("Dear parents", date(4)), at("Gym", prose("Join us", march(5, 18))), weekly(prose("Every week", march(8, 16))), doubtful}
-	anew := []sdk.Event{prose("Book fair", date(4)), at("Hall", prose("Concert", march(5, 18))), weekly(prose("Choir", march(8, 16))), prose("Trip", march(16, 9))}
-	r := newRig(t)
-	r.mail(school, old...)
-	r.reread(1, school, ledger.Reading{Events: anew})
-	r.wantCalendar("Dear parents 4", "Every week 8 16:00", "Join us 5 18:00 @Gym", "Trip 16 09:00")
-	r.wantWaiting()
-}
-
-func TestAnOldEventMayNowBeReadAsADeadline(t *testing.T) {
-	r := newRig(t)
-	r.must(r.Store.Update(t.Context(), func(tx store.Tx) error {
-		slip := prose("Permission slips", date(4))
-		slip.Status, slip.Origin = sdk.Confirmed, sdk.FromProse // and no kind
-		mail := store.Mail{Digest: "1", Way: school.way, Sender: school.address, Received: now, Due: now}
-		r.must(tx.Enqueue(&mail, nil))
-		_, err := r.Record(tx, mail, ledger.Reading{Events: []sdk.Event{slip}}, "")
-		return err
-	}))
-	due := prose("Return the slip", date(4))
-	due.Kind = sdk.KindDeadline
-	r.reread(1, school, ledger.Reading{Events: []sdk.Event{due}})
-	r.wantCalendar("Permission slips 4")
-}

@@ -135,7 +135,7 @@ func (r *recorder) retell(at placement) error {
 	case at.fit.Verdict == match.Repeats || !builds:
 		p.event, p.restates = known, true
 	default:
-		p.event = calendar.Amend(known, at.Otherwise, r.written.Location())
+		p.event = s.mailed.outranked(calendar.Amend(known, at.Otherwise, r.written.Location()))
 		p.restates = calendar.Same(p.event, known) && !known.RecurrenceID.IsZero()
 		if at.fit.Verdict == match.Unsure {
 			p.mention, p.guess, p.event.MovedFrom = match.AsMove(at.Change), Unsure, known.Start

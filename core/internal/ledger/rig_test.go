@@ -83,14 +83,16 @@ func (r *rig) read(from sender, reading ledger.Reading) []ledger.Outcome {
 // reread records a reading of the mail with that number.
 func (r *rig) reread(number int, from sender, reading ledger.Reading) (outcomes []ledger.Outcome) {
 	r.t.Helper()
-	r.must(r.Store.Update(r.t.Context(), func(tx store.Tx) error {
-		outcomes = r.record(tx, number, from, reading)
-		return nil
+	r.must(r.Store.Update(r.t.Context(), func(tx store.Tx) (err error) {
+		mail, reading := r.admit(tx, number, from, reading)
+		outcomes, err = r.Record(tx, mail, reading, from.doubt)
+		return err
 	}))
 	return outcomes
 }
 
-func (r *rig) record(tx store.Tx, number int, from sender, reading ledger.Reading) []ledger.Outcome {
+// admit stores a mail, and checks its reading as the host does.
+func (r *rig) admit(tx store.Tx, number int, from sender, reading ledger.Reading) (store.Mail, ledger.Reading) {
 	r.t.Helper()
 	mail := store.Mail{Trace: "t", Digest: fmt.Sprint(number), Way: from.way, Sender: from.address, Subject: reading.Mail.Subject, Received: now, Due: now}
 	reading.Mail.Sent = now.Add(time.Duration(number) * time.Minute)
@@ -107,9 +109,7 @@ func (r *rig) record(tx store.Tx, number int, from sender, reading ledger.Readin
 	}
 	r.must(tx.Enqueue(&mail, nil))
 	r.must(tx.SaveMail(mail))
-	outcomes, err := r.Record(tx, mail, reading, from.doubt)
-	r.must(err)
-	return outcomes
+	return mail, reading
 }
 
 func spell(e sdk.Event) string {

@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
 	"github.com/emaildrop/emaildrop/core/internal/store"
@@ -139,6 +140,16 @@ func (p parts) add(v calendar.Version) {
 
 // rivals returns the versions of the same occurrence as e, or like e of the whole series.
 func (p parts) rivals(e sdk.Event) []calendar.Version { return p[calendar.OccurrenceKey(e)] }
+
+// outranked stamps e to win over a rival that is no newer, as one from the same mail is.
+func (p parts) outranked(e sdk.Event) sdk.Event {
+	for _, rival := range p.rivals(e) {
+		if ahead := rival.Event.Stamp.Sub(e.Stamp); ahead >= 0 && ahead < time.Millisecond {
+			e.Stamp = rival.Event.Stamp.Add(time.Nanosecond)
+		}
+	}
+	return e
+}
 
 // changedBy reports whether adding v changes what the versions fold to.
 func (p parts) changedBy(v calendar.Version) bool {

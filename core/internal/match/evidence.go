@@ -25,9 +25,11 @@ const (
 type wording struct {
 	title, place, names words.Set
 	// all has those, and the words around them.
-	all       words.Set
-	numbers   words.Numbers
-	reference string
+	all words.Set
+	// marks are those that may single an event out: all but the common words around it.
+	marks            words.Set
+	numbers          words.Numbers
+	reference, quote string
 }
 
 func wordingOf(title, place, reference string, people []string, evidence string, subjects ...string) wording {
@@ -36,7 +38,8 @@ func wordingOf(title, place, reference string, people []string, evidence string,
 	return wording{
 		title: words.Of(title), place: words.Of(place), names: slices.Compact(names),
 		all:     words.Of(slices.Concat([]string{title, place, evidence}, people, subjects)...),
-		numbers: words.NumbersOf(title), reference: words.Squash(reference),
+		marks:   words.Of(slices.Concat([]string{title, place}, people, words.Capitalised(evidence))...),
+		numbers: words.NumbersOf(title), reference: words.Squash(reference), quote: words.Squash(evidence),
 	}
 }
 
@@ -145,6 +148,28 @@ type evidence struct {
 	named, around, quoted        float64
 	booking, venue, people, kind accord
 	numberClash                  bool
+	// sameQuote says that both were read from the same words.
+	sameQuote bool
+	// singling counts the words of the mention that mark this event and no rival.
+	singling int
+}
+
+// singleOut counts, among events that are much alike, the words that tell them
+// apart: the opponent, the doctor, the child.
+func singleOut(rivals []evidence) {
+	marked := map[string]int{}
+	for _, e := range rivals {
+		for _, word := range e.marks {
+			marked[word]++
+		}
+	}
+	for i, e := range rivals {
+		for _, word := range e.marks {
+			if e.Own() && marked[word] == 1 && e.told.all.Has(word) {
+				rivals[i].singling++
+			}
+		}
+	}
 }
 
 func (m *Matcher) gather(c *clues, k *Candidate) (e evidence, ok bool) {
@@ -154,7 +179,8 @@ func (m *Matcher) gather(c *clues, k *Candidate) (e evidence, ok bool) {
 	}
 	e.booking = referenceAccord(c.told.reference, k)
 	e.sameUID = k.Own() && c.Otherwise.UID == e.event.UID && c.Otherwise.UID != ""
-	if Announces(c.Change) && e.when == otherDay && e.booking != agree && !e.sameUID {
+	e.sameQuote = k.again && c.told.quote != "" && k.quote != "" && (strings.Contains(k.quote, c.told.quote) || strings.Contains(c.told.quote, k.quote))
+	if Announces(c.Change) && e.when == otherDay && e.booking != agree && !e.sameUID && !e.sameQuote {
 		return e, false
 	}
 	newTiming := compareTimes(e.event.Start, c.New.Start, m.now.Location())

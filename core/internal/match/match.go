@@ -101,6 +101,7 @@ func (m *Matcher) Find(mention sdk.Change, candidates []*Candidate) (fits []Fit)
 			}
 		}
 	}
+	singleOut(found)
 	for _, e := range found {
 		fit := Fit{Candidate: e.Candidate, Event: e.event, Score: e.score(own)}
 		if Announces(mention) {

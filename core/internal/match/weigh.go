@@ -23,7 +23,7 @@ var (
 
 // score ranks the fits of one mention. own counts the candidates of its sender's organisation.
 func (e evidence) score(own int) (points float64) {
-	points = tiePoints[e.tie] + timingPoints[e.when] + 4*e.named + e.around + 2*e.quoted
+	points = tiePoints[e.tie] + timingPoints[e.when] + 4*e.named + e.around + 2*e.quoted + 1.5*float64(min(e.singling, 2))
 	for _, fact := range []struct {
 		holds  bool
 		points float64
@@ -41,7 +41,7 @@ func (e evidence) score(own int) (points float64) {
 		{e.kind != agree, -3},
 		{len(e.told.title) > 0 && e.around == 0, -1},
 		{e.arrived && e.when == untold, 4},
-		{e.sameNewDay && e.when == untold, 1},
+		{e.sameNewDay && e.when == untold, 2.5},
 		{e.former && !e.arrived, -2},
 		{e.off && e.Intent == sdk.Reinstate, 3},
 		{e.off && e.Intent != sdk.Reinstate, -1},
@@ -60,16 +60,11 @@ func (e evidence) score(own int) (points float64) {
 // sameness judges an announcement: is it this known event, told again?
 func (e evidence) sameness() Verdict {
 	told := e.Otherwise
-	// An event from before there were kinds may be what its mail now gives as a deadline.
-	rereadAsDeadline := e.again && e.event.Kind == ""
+	if verdict := e.readAgain(); verdict != Apart {
+		return verdict
+	}
 	switch {
-	case e.kind == clash && !rereadAsDeadline:
-		return Apart
-	case e.again && e.when >= sameDate && (e.former || e.off || e.kind == clash || !e.alike):
-		return Repeats
-	case e.again && e.when >= sameDate:
-		return Sure
-	case e.kind == clash, e.booking == clash, e.lookAlike():
+	case e.kind == clash, e.booking == clash, e.lookAlike(), e.when == otherDay && e.booking != agree && !e.sameUID:
 		return Apart
 	case calendar.Repeats(told) && (e.off || !e.event.RecurrenceID.IsZero()):
 		return Apart // what is known is one occurrence of it
@@ -81,6 +76,29 @@ func (e evidence) sameness() Verdict {
 		return e.fromElsewhere()
 	}
 	return e.fromOwn()
+}
+
+// readAgain judges what a mail gives now against what it gave before, perhaps
+// to a reader that chose other titles, kinds and times.
+func (e evidence) readAgain() Verdict {
+	predatesKinds := e.event.Kind == ""
+	if !e.again || e.kind == clash && !predatesKinds {
+		return Apart
+	}
+	// A series must not grow over dates that were read one by one.
+	otherShape := e.kind == clash || calendar.Repeats(e.Otherwise) && !calendar.Repeats(e.event)
+	stands := !e.former && !e.off
+	switch {
+	case e.when >= sameDay && stands && e.alike && !otherShape:
+		return Sure
+	case e.when >= sameDay:
+		return Repeats
+	case !e.OnlyHere || !e.sameQuote && (!e.alike || e.when == otherDay):
+		return Apart
+	case !stands || otherShape:
+		return verdictIf(e.when == otherTime, Repeats)
+	}
+	return Unsure
 }
 
 // lookAlike reports whether the two differ in just what tells two of a sort apart.
@@ -107,7 +125,7 @@ func (e evidence) plainly() Verdict {
 
 // fromOwn judges an announcement from the event's own sender or organisation.
 func (e evidence) fromOwn() Verdict {
-	recalls := e.Intent == sdk.Remind || e.inThread || e.again
+	recalls := e.Intent == sdk.Remind || e.inThread
 	switch {
 	case e.when >= sameDay && (e.former || e.off):
 		return verdictIf(e.alike, Unsure) // stale news, or a change of mind
@@ -151,12 +169,13 @@ func (e evidence) fromElsewhere() Verdict {
 func (e evidence) aim(own int) Verdict {
 	brings := e.Intent == sdk.Move && !e.Otherwise.Start.IsZero()
 	linked := e.inThread || e.booking == agree
+	related := e.named > 0 || e.quoted > 0 || e.when == sameStart && e.around > 0
 	switch {
 	case e.Unwanted, e.kind == clash, e.OnlyHere && e.when < sameDay && !e.arrived:
 		return Apart
 	case e.when == otherDay && e.Intent != sdk.Move && e.booking != agree && !e.sameUID:
 		return Apart // it is about another date of the same thing
-	case !e.Own() && !linked && (e.named == 0 && e.quoted == 0 || e.off):
+	case !e.Own() && !linked && (!related || e.off):
 		return Apart
 	case !e.Own() && !linked && brings && !e.arrived:
 		return MayReplace
@@ -185,7 +204,8 @@ func (e evidence) risky() bool {
 
 // anchored reports whether the clues point at this event, and not only away from the others.
 func (e evidence) anchored(own int) bool {
-	byWords := e.named >= 0.5 || e.quoted > 0.6
+	byPerson := e.people == agree && (len(e.told.title) == 0 || e.around > 0)
+	byWords := e.named >= 0.5 || e.quoted > 0.6 || byPerson
 	switch {
 	case e.booking == agree, e.sameUID, e.when == sameStart && (e.around > 0 || len(e.told.title) == 0):
 		return true

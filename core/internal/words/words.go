@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -73,7 +74,7 @@ func Names(texts ...string) (set Set) {
 		all, naming := split(text), false
 		for i, word := range all {
 			folded := fold(word)
-			isName := unicode.IsUpper([]rune(word)[0]) && !idle[folded]
+			isName := isCapitalised(word) && !idle[folded]
 			if isName && (naming || i+1 < len(all) && all[i+1] == "s") {
 				set = append(set, stem(folded))
 			}
@@ -81,6 +82,17 @@ func Names(texts ...string) (set Set) {
 		}
 	}
 	return set.sorted()
+}
+
+// Capitalised returns the words of a sentence, after the first, that begin with a capital.
+func Capitalised(text string) []string {
+	all := split(text)
+	return slices.DeleteFunc(all[min(len(all), 1):], func(word string) bool { return !isCapitalised(word) })
+}
+
+func isCapitalised(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first)
 }
 
 // Numbers holds what texts number, such as "Grade 3" or "U11", by the word before the number.
