@@ -303,3 +303,28 @@ func FuzzLog(f *testing.F) {
 		}
 	})
 }
+
+func TestReadTraceFindsWhatReadDoes(t *testing.T) {
+	dir := t.TempDir()
+	log := open(t, dir)
+	log.rotateSize = 20 << 10
+	for i := range 400 {
+		must(t, log.Append(Entry{Trace: fmt.Sprintf("t%03d", i/4), Kind: []Kind{KindMail, KindArgv, KindArgv, KindCalendar}[i%4]}))
+	}
+	all := read(t, dir, Filter{})
+	for i := 0; i < len(all); i += 4 {
+		// The last is a clock that was put back since the mail came.
+		for _, began := range []time.Time{{}, all[i].Time.Add(clockSlack), all[i].Time.Add(time.Hour)} {
+			if got := ReadTrace(dir, all[i].Trace, began); len(got) != 4 || got[0].Hash != all[i].Hash {
+				t.Fatalf("trace %s since %v: %+v", all[i].Trace, began, got)
+			}
+		}
+	}
+	for e, err := range entries(dir, Filter{}, all[390].Time, func() bool { return false }) {
+		must(t, err)
+		if at := slices.IndexFunc(all, func(other Entry) bool { return other.Hash == e.Hash }); at < 350 || at > 390 {
+			t.Errorf("a search for line 390 began at %d", at)
+		}
+		break
+	}
+}

@@ -68,12 +68,12 @@ func (s *search) matches(e Entry) bool {
 // rotated files. A line that cannot be decoded gives an error, after which the
 // caller may go on. A folder with no log has no entries.
 func Read(dataDir string, filter Filter) iter.Seq2[Entry, error] {
-	return entries(dataDir, filter, func() bool { return false })
+	return entries(dataDir, filter, time.Time{}, func() bool { return false })
 }
 
 // Follow is like [Read], but then waits for new entries until ctx ends.
 func Follow(ctx context.Context, dataDir string, filter Filter) iter.Seq2[Entry, error] {
-	return entries(dataDir, filter, func() bool {
+	return entries(dataDir, filter, time.Time{}, func() bool {
 		select {
 		case <-ctx.Done():
 			return false
@@ -84,10 +84,13 @@ func Follow(ctx context.Context, dataDir string, filter Filter) iter.Seq2[Entry,
 }
 
 // entries calls wait at the end of the log, to learn whether to look again.
-func entries(dataDir string, filter Filter, wait func() bool) iter.Seq2[Entry, error] {
+func entries(dataDir string, filter Filter, since time.Time, wait func() bool) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		lines := newScanner(dataDir)
 		defer lines.close()
+		if !since.IsZero() {
+			lines.seek(since)
+		}
 		search := newSearch(filter)
 		for more := true; more; {
 			line, err := lines.scan()

@@ -21,9 +21,16 @@ import (
 // first of many that are being moved, or about to be replaced.
 const secondLook = 500 * time.Millisecond
 
+// listEvery is how long a command trusts the folder's mark, which misses a file
+// that goes just while emaildrop lists or writes others.
+const listEvery = time.Hour
+
 // Survey brings the store in step with the configuration, the clock and the
 // calendar folder.
-func (c *Courier) Survey(ctx context.Context) error {
+func (c *Courier) Survey(ctx context.Context) error { return c.survey(ctx, listEvery) }
+
+// survey lists the folder, unless that was done within trust and it still bears its mark.
+func (c *Courier) survey(ctx context.Context, trust time.Duration) error {
 	unlock, err := c.folder().Lock(ctx)
 	if err != nil {
 		return err
@@ -39,7 +46,20 @@ func (c *Courier) Survey(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.judgeMissing(ctx)
+	last, err := c.Store.Read(ctx).Survey()
+	switch {
+	case err != nil:
+		return err
+	case c.folder().Bears(last.Mark) && time.Since(last.Listed).Abs() < trust:
+		return c.folder().Prepare()
+	}
+	if err := c.judgeMissing(ctx); err != nil {
+		return err
+	}
+	if !c.folder().Bears(last.Mark) {
+		last.Mark = c.folder().Mark()
+	}
+	return c.Store.Update(ctx, func(tx store.Tx) error { return tx.SaveSurvey(store.Survey{Mark: last.Mark, Listed: time.Now()}) })
 }
 
 // judgeMissing decides what files that have gone mean. One was deleted by the
@@ -101,6 +121,21 @@ func (c *Courier) refile(ctx context.Context, missing []store.Filing) error {
 		c.warn(news)
 	}
 	return err
+}
+
+// fileMarked files a batch. If nobody else had touched the folder, it marks it
+// anew and returns the survey that then holds.
+func (c *Courier) fileMarked(ctx context.Context, batch []*parcel) (store.Survey, error) {
+	survey, err := c.Store.Read(ctx).Survey()
+	if err != nil {
+		return store.Survey{}, err
+	}
+	untouched := c.folder().Bears(survey.Mark)
+	if err := c.file(ctx, batch); err != nil || !untouched {
+		return store.Survey{}, err
+	}
+	survey.Mark = c.folder().Mark()
+	return survey, nil
 }
 
 // file changes the calendar folder, except where the user has. It stores what

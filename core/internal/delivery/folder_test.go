@@ -91,3 +91,29 @@ func TestSlowRemovalSparesAnEventThatIsBack(t *testing.T) {
 		t.Error("the file has gone")
 	}
 }
+
+func TestACommandListsTheFolderOnlyIfItWasTouched(t *testing.T) {
+	r := newRig(t)
+	listed := func() time.Time {
+		check(t, r.Survey(t.Context()))
+		survey, err := r.Store.Read(t.Context()).Survey()
+		check(t, err)
+		return survey.Listed
+	}
+	first := listed()
+	r.mail("a", "b")
+	r.deliver()
+	if !listed().Equal(first) {
+		t.Error("it was listed again after emaildrop's own writing")
+	}
+
+	r.remove("a")
+	r.mail("c") // whose writing must not hide the loss
+	r.deliver()
+	listed()
+	entries, err := r.Ledger.Coming(t.Context())
+	check(t, err)
+	if len(entries) != 2 {
+		t.Errorf("%d events are left", len(entries))
+	}
+}

@@ -40,7 +40,7 @@ func (k Keeper) Run(running, working context.Context) {
 	defer context.AfterFunc(running, func() { time.AfterFunc(parting, hangUp) })()
 
 	// The first survey makes the folder, and the write tools known.
-	surveyErr := k.Survey(running)
+	surveyErr := k.survey(running, 0)
 	k.report(running, "", "calendar", surveyErr)
 	var lanes sync.WaitGroup
 	lanes.Go(func() { k.keepSurveying(running, surveyErr) })
@@ -71,7 +71,7 @@ func (k Keeper) keepSurveying(ctx context.Context, err error) {
 	for surveyed := time.Now(); pace.Sleep(ctx, pace.LookAgain); {
 		_, statErr := os.Stat(string(k.folder()))
 		if err != nil || errors.Is(statErr, fs.ErrNotExist) || time.Since(surveyed) > surveyEvery {
-			err, surveyed = k.Survey(ctx), time.Now()
+			err, surveyed = k.survey(ctx, 0), time.Now()
 			k.report(ctx, "", "calendar", err)
 		}
 	}

@@ -112,13 +112,14 @@ func (p *parcel) take(written sdk.Written) {
 
 // finish files a batch and stores how each parcel went. It returns the first failure.
 func (c *Courier) finish(ctx context.Context, batch []*parcel) (failure error) {
+	var survey store.Survey
 	if slices.ContainsFunc(batch, func(p *parcel) bool { return p.forFolder }) {
 		unlock, err := c.folder().Lock(ctx)
 		if err != nil {
 			return err
 		}
 		defer unlock()
-		if err := c.file(ctx, batch); err != nil {
+		if survey, err = c.fileMarked(ctx, batch); err != nil {
 			return err
 		}
 	}
@@ -137,6 +138,9 @@ func (c *Courier) finish(ctx context.Context, batch []*parcel) (failure error) {
 		failure = cmp.Or(failure, p.err)
 	}
 	return errors.Join(failure, c.Store.Update(ctx, func(tx store.Tx) (err error) {
+		if survey.Mark != 0 {
+			err = tx.SaveSurvey(survey)
+		}
 		for _, p := range batch {
 			err = errors.Join(err, p.save(tx))
 		}

@@ -44,14 +44,15 @@ type Mail struct {
 	Sender   string    `json:"sender"`
 	Subject  string    `json:"subject"`
 	Warnings []string  `json:"warnings"`
+	Traced   time.Time `json:"-"` // when it first came, if that is known
 }
 
-const selectMail = `SELECT id, trace, digest, way, source, received, state, attempts, due, error, sender, subject, warnings FROM mails `
+const selectMail = `SELECT id, trace, digest, way, source, received, state, attempts, due, error, sender, subject, warnings, traced FROM mails `
 
 func mailColumns(m *Mail) []any {
 	return []any{
 		&m.ID, &m.Trace, &m.Digest, &m.Way, &m.Source, timeColumn{&m.Received}, &m.State, &m.Attempts,
-		timeColumn{&m.Due}, &m.Error, &m.Sender, &m.Subject, asJSON(&m.Warnings),
+		timeColumn{&m.Due}, &m.Error, &m.Sender, &m.Subject, asJSON(&m.Warnings), timeColumn{&m.Traced},
 	}
 }
 
@@ -60,7 +61,7 @@ func mailColumns(m *Mail) []any {
 func (t Tx) Enqueue(m *Mail, raw []byte) (err error) {
 	m.State = Queued
 	m.ID, err = one(t, single[int64], `
-		INSERT INTO mails (trace, digest, way, source, received, state, due, sender) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+		INSERT INTO mails (trace, digest, way, source, received, state, due, sender, traced) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?5)
 		ON CONFLICT (digest) DO UPDATE SET trace = excluded.trace, way = excluded.way, source = excluded.source,
 			received = excluded.received, state = excluded.state, due = excluded.due, attempts = 0, error = ''
 		RETURNING id`, m.Trace, m.Digest, m.Way, m.Source, millis(m.Received), m.State, millis(m.Due), m.Sender)

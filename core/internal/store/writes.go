@@ -3,6 +3,7 @@ package store
 import (
 	"time"
 
+	"github.com/emaildrop/emaildrop/core/internal/vdir"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
@@ -113,6 +114,23 @@ func (t Tx) Filed() ([]Filing, error) {
 // SaveFiling stores f's File and NextFile.
 func (t Tx) SaveFiling(f Filing) error {
 	return t.exec(`UPDATE series SET file = ?, next_file = ? WHERE id = ?`, f.File, f.NextFile, f.Series)
+}
+
+// A Survey is what is known of the calendar folder without listing it.
+type Survey struct {
+	// Mark is the folder's for as long as no file has gone from it.
+	Mark   vdir.Mark
+	Listed time.Time
+}
+
+// Survey returns the last survey that found no file missing.
+func (t Tx) Survey() (Survey, error) {
+	return one(t, func(s *Survey) []any { return []any{&s.Mark, timeColumn{&s.Listed}} }, `SELECT mark, listed FROM folder`)
+}
+
+// SaveSurvey replaces the last survey.
+func (t Tx) SaveSurvey(s Survey) error {
+	return t.exec(`UPDATE folder SET mark = ?, listed = ?`, s.Mark, millis(s.Listed))
 }
 
 // Refile has a series' lost file written again. Should the old one come back

@@ -78,6 +78,30 @@ func (d Dir) eachFile(yield func(name string) bool) error {
 	}
 }
 
+// A Mark is a time of modification that a folder keeps until a file comes or
+// goes. No folder bears the zero Mark.
+type Mark int64
+
+// Mark sets the folder's time a little back: the clock is coarse, so a change
+// that follows at once might else leave it as it is.
+func (d Dir) Mark() Mark {
+	if os.Chtimes(string(d), time.Time{}, time.Now().Add(-5*time.Second)) != nil {
+		return 0
+	}
+	return d.mark()
+}
+
+// Bears reports whether no file has come or gone since the folder was given m.
+func (d Dir) Bears(m Mark) bool { return m != 0 && m == d.mark() }
+
+func (d Dir) mark() Mark {
+	info, err := os.Stat(string(d))
+	if err != nil {
+		return 0
+	}
+	return Mark(info.ModTime().UnixNano())
+}
+
 // Lock keeps other processes, and other goroutines, from changing the folder
 // and what the store says of it. Nothing slower than a disk may happen under it.
 func (d Dir) Lock(ctx context.Context) (unlock func(), _ error) {

@@ -98,11 +98,7 @@ func (p *Page) mail(r *http.Request) (view mailView, err error) {
 	if view.Mail, err = read.Mail(pathID(r)); err != nil {
 		return view, err
 	}
-	for entry, err := range audit.Read(p.Agent.Config.DataDir, audit.Filter{Trace: view.Trace}) {
-		if err == nil { // a damaged line is for `audit verify` to report
-			view.Steps = append(view.Steps, entry)
-		}
-	}
+	view.Steps = audit.ReadTrace(p.Agent.Config.DataDir, view.Trace, view.Traced)
 	view.Text, err = read.Text(view.ID)
 	return view, err
 }
