@@ -8,6 +8,7 @@ name=emaildrop-$1-$(go env GOOS)-$(go env GOARCH)
 rm -rf "dist/$name"
 scripts/install.sh "dist/$name"
 install -m 644 LICENSE README.md "dist/$name"
+install -m 644 plugins/mail-reader/internal/airport/LICENSE "dist/$name/LICENSE.airports"
 cd dist
 
 # An archive that root unpacks must not belong to whoever has the builder's uid.

@@ -78,9 +78,10 @@ func TestKinds(t *testing.T) {
 	const span = " 2027-05-01T10:00+02:00 2027-05-01T12:00+01:00"
 	const inn = `"@type": "LodgingReservation", "reservationFor": {"name": "Inn", "address": {"streetAddress": "3 Quay", "addressLocality": "Stow"}}, `
 	for source, want := range map[string]string{
-		flightJSON:                             flightBrief,
-		flightWith("418", `"ZQ418"`):           strings.Replace(flightBrief, "ZQ 418", "ZQ418", 1),
-		flightWith("-04:00", "", "-07:00", ""): "Flight ZQ 418 to Verity @Aldwick, AWK 2027-03-26T08:05-04:00 2027-03-26T11:32-04:00 ?",
+		flightJSON:                   flightBrief,
+		flightWith("418", `"ZQ418"`): strings.Replace(flightBrief, "ZQ 418", "ZQ418", 1),
+		flightWith("-04:00", "", "-07:00", "", "AWK", "QQA"):               "Flight ZQ 418 to Verity @Aldwick, QQA 2027-03-26T08:05-04:00 2027-03-26T11:32-04:00 ?",
+		flightWith("-04:00", "", "-07:00", "", "AWK", "BOS", "PVQ", "SFO"): strings.Replace(flightBrief, "AWK", "BOS", 1),
 		`{"@type": "TrainReservation", "reservationFor": {"trainNumber": "9", "departureStation": {"name": "Lille"}, "arrivalStation": "London", ` + times + `}}`: "Train 9: Lille to London @Lille" + span,
 		`{"@type": "BusReservation", "reservationFor": {"departureBusStop": "Vigo", "arrivalBusStop": "Porto", ` + times + `}}`:                                   "Bus: Vigo to Porto @Vigo" + span,
 		`{"@type": "Reservation", "reservationFor": {"@type": "BoatTrip", "departureBoatTerminal": "Calais", "arrivalBoatTerminal": "Dover", ` + times + `}}`:     "Ferry: Calais to Dover @Calais" + span,

@@ -36,6 +36,25 @@ func merge(bookings []booking) (merged []booking) {
 	return merged
 }
 
+// An Entry is a booking that was read from something other than markup.
+type Entry struct {
+	sdk.Event
+	// These are what stays when the time is changed. Leg is "BOS to MCO" or the like.
+	Kind, Number, Provider, Leg string
+}
+
+// Identify returns the events of entries, with the UIDs that markup would give them.
+func Identify(entries []Entry) []sdk.Event {
+	bookings := make([]booking, len(entries))
+	for i, e := range entries {
+		bookings[i] = booking{
+			Event: e.Event, kind: e.Kind, number: e.Number, provider: e.Provider, leg: e.Leg,
+			details: labelled("Reservation", e.Number),
+		}
+	}
+	return identify(bookings)
+}
+
 // identify gives each booking a UID that a later mail about it will have too.
 // The UID's first part depends on the reservation number alone.
 func identify(bookings []booking) (events []sdk.Event) {
@@ -56,7 +75,7 @@ func identify(bookings []booking) (events []sdk.Event) {
 		if repeats[uid]++; repeats[uid] > 1 {
 			uid += fmt.Sprint("-", repeats[uid])
 		}
-		b.UID = uid + "@booking.emaildrop"
+		b.UID, b.Reference = uid+"@booking.emaildrop", b.number
 		b.Description = join("\n\n", join("\n", b.details...), b.Description)
 		events = append(events, ics.Tidy(b.Event))
 	}

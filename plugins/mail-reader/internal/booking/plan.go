@@ -4,19 +4,21 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/airport"
 )
 
 // The kinds of booking. They are part of a UID, so they never change.
 const (
-	flight = "Flight"
-	train  = "Train"
-	bus    = "Bus"
-	boat   = "Ferry"
-	stay   = "Stay"
-	table  = "Table"
-	car    = "Rental car"
-	taxi   = "Taxi"
-	visit  = "Event"
+	Flight    = "Flight"
+	Train     = "Train"
+	Bus       = "Bus"
+	Ferry     = "Ferry"
+	Stay      = "Stay"
+	RentalCar = "Rental car"
+	table     = "Table"
+	taxi      = "Taxi"
+	visit     = "Event"
 )
 
 // A plan is what differs between the kinds of booking: where in the markup each fact is.
@@ -24,6 +26,8 @@ type plan struct {
 	kind, provider, leg                string
 	title, location, description, link string
 	start, end                         *item
+	// startZone and endZone are IANA names, if the places are known.
+	startZone, endZone string
 	// length is an ISO 8601 duration.
 	length  string
 	details []string
@@ -35,13 +39,13 @@ func planOf(reservation, subject *item) plan {
 	case reservation.is("flightreservation"), subject.is("flight"):
 		return flightPlan(subject)
 	case reservation.is("trainreservation"), subject.is("traintrip"):
-		return tripPlan(train, "Station", subject, join(" ", subject.text("trainName"), subject.text("trainNumber")))
+		return tripPlan(Train, "Station", subject, join(" ", subject.text("trainName"), subject.text("trainNumber")))
 	case reservation.is("busreservation"), subject.is("bustrip"):
-		return tripPlan(bus, "BusStop", subject, subject.text("busNumber", "busName"))
+		return tripPlan(Bus, "BusStop", subject, subject.text("busNumber", "busName"))
 	case reservation.is("boatreservation"), subject.is("boattrip"):
-		return tripPlan(boat, "BoatTerminal", subject, "")
+		return tripPlan(Ferry, "BoatTerminal", subject, "")
 	case reservation.is("lodgingreservation"), subject.is("lodgingbusiness", "hotel"):
-		p := venuePlan(stay, subject)
+		p := venuePlan(Stay, subject)
 		p.start, p.end = dayAndTime(reservation, "checkin"), dayAndTime(reservation, "checkout")
 		p.details = append(p.details, labelled("Room:", reservation.text("lodgingUnitDescription"))...)
 		return p
@@ -51,7 +55,7 @@ func planOf(reservation, subject *item) plan {
 		p.details = append(p.details, labelled("Party of", reservation.text("partySize"))...)
 		return p
 	case reservation.is("rentalcarreservation"):
-		return ridePlan(car, reservation, subject)
+		return ridePlan(RentalCar, reservation, subject)
 	case reservation.is("taxireservation"):
 		return ridePlan(taxi, reservation, subject)
 	}
@@ -66,18 +70,24 @@ func flightPlan(trip *item) plan {
 		number = join(" ", code(airline), number)
 	}
 	p := plan{
-		kind: flight, provider: code(airline), leg: route(code(from), code(to)),
-		title:    join(" to ", join(" ", flight, number), cmp.Or(to.String(), code(to))),
+		kind: Flight, provider: code(airline), leg: route(code(from), code(to)),
+		title:    join(" to ", join(" ", Flight, number), cmp.Or(to.String(), code(to))),
 		location: join(", ", from.String(), code(from)),
 		start:    trip.get("departureTime", "departureDay"), end: trip.get("arrivalTime"),
 		details: slices.Concat(
 			labelled("Airline:", airline.String()), labelled("Route:", route(code(from), code(to))),
 			labelled("Terminal", trip.text("departureTerminal")), labelled("Gate", trip.text("departureGate"))),
 	}
+	p.startZone, p.endZone = zoneOf(from), zoneOf(to)
 	if boarding := trip.get("boardingTime"); !hasClock(p.start) && hasClock(boarding) {
 		p.start, p.doubt = boarding, "the time of departure is not given, so this is the time of boarding"
 	}
 	return p
+}
+
+func zoneOf(place *item) string {
+	found, _ := airport.ByCode(strings.ToUpper(cmp.Or(place.text("iataCode"), place.String())))
+	return found.Zone
 }
 
 // tripPlan is for trains, buses and boats. stop is schema.org's word for where they halt.

@@ -79,21 +79,30 @@ func momentOf(value *item, zone *time.Location) (moment, error) {
 	return parseMoment(value.String(), value.text("timezone"), zone)
 }
 
+// momentAt reads a time with no offset as that of a place in the zone local, if that is known.
+func momentAt(value *item, local string, zone *time.Location) (moment, error) {
+	m, err := momentOf(value, zone)
+	if m.floating && local != "" {
+		m.Zone, m.floating = sdk.Zone{Name: local}, false
+	}
+	return m, err
+}
+
 // schedule sets the booking's start and end.
 func (b *booking) schedule(p plan, zone *time.Location) (doubts []string, err error) {
-	start, err := momentOf(p.start, zone)
+	start, err := momentAt(p.start, p.startZone, zone)
 	if err != nil {
 		return nil, err
 	}
 	if start.IsZero() {
 		return nil, errors.New("it has no date")
 	}
-	end, err := momentOf(p.end, zone)
+	end, err := momentAt(p.end, p.endZone, zone)
 	if err != nil {
 		doubts = append(doubts, "its end was left out: "+err.Error())
 	}
 	doubts = append(doubts, start.doubt)
-	if p.kind == flight && (start.floating || end.floating) {
+	if p.kind == Flight && (start.floating || end.floating) {
 		doubts = append(doubts, "the flight's times name no time zone, so yours was assumed")
 	}
 
@@ -101,7 +110,7 @@ func (b *booking) schedule(p plan, zone *time.Location) (doubts []string, err er
 	endDay := end.written.Truncate(day)
 	// Systems that have only times write whole days as 00:00 to 00:00 or 23:59.
 	fromMidnight := start.written.Equal(start.written.Truncate(day)) && !end.IsZero()
-	wholeDays := fromMidnight && (p.kind == stay && end.written.Equal(endDay) || p.kind == visit && end.written.Sub(endDay) >= day-time.Minute)
+	wholeDays := fromMidnight && (p.kind == Stay && end.written.Equal(endDay) || p.kind == visit && end.written.Sub(endDay) >= day-time.Minute)
 	b.Start, b.End = start.Time, end.Time
 	switch {
 	case start.isDate() || wholeDays:

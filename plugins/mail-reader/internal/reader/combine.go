@@ -6,12 +6,16 @@ import (
 	"slices"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose"
+	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/itinerary"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
 // events combines all that was gathered. Invitations and bookings are the
 // authority for what they cover, and prose adds the rest.
 func (r *reading) events() []sdk.Event {
+	for _, l := range r.letters {
+		r.readItinerary(l)
+	}
 	stated := r.stated()
 	if len(stated) > maxCompared {
 		return stated
@@ -26,6 +30,25 @@ func (r *reading) events() []sdk.Event {
 		}
 	}
 	return append(stated, told...)
+}
+
+// readItinerary looks for bookings in the words of a letter that has no markup
+// and no calendar. A ticket that is attached repeats the body, and may add to it.
+func (r *reading) readItinerary(l *letter) {
+	if len(l.bookings) > 0 || len(l.invitations) > 0 || l.scheduled || l.report {
+		return
+	}
+	mail := l.Mail
+	for _, mail.Text = range append([]string{l.Text}, l.documents...) {
+		if r.ctx.Err() != nil {
+			return
+		}
+		for _, event := range itinerary.Read(mail, r.zone, r.dateOrder) {
+			if !slices.ContainsFunc(l.bookings, func(known sdk.Event) bool { return known.Start.Wall.Equal(event.Start.Wall) }) {
+				l.bookings = append(l.bookings, event)
+			}
+		}
+	}
 }
 
 // stated returns the invitations and bookings, each once.
