@@ -310,7 +310,27 @@ func TestLimits(t *testing.T) {
 		"BEGIN:VEVENT|DTSTART;TZID=Z:20270301T090000|EXDATE:"+dates.String(),
 		"SUMMARY:"+long, "LOCATION:"+long, "DESCRIPTION;X="+long+":"+long, "URL:https://a.example/"+long, "END:VEVENT")).Events[0]
 	checkBounds(t, e)
-	if !strings.Contains(e.Review, "first 2000") {
+	if !strings.Contains(e.Review, "only 2000") {
 		t.Errorf("Review = %q", e.Review)
+	}
+}
+
+func TestOfTooManyDatesThoseToComeAreKept(t *testing.T) {
+	first := time.Date(2010, time.January, 1, 9, 0, 0, 0, time.UTC)
+	day := func(n int) string { return first.AddDate(0, 0, n).Format(utcLayout) }
+	const listed = 3 * maxDates
+	var periods []string
+	for n := 1; n <= listed; n++ {
+		periods = append(periods, day(n)+"/PT2H")
+	}
+	for stampedOn, keptFrom := range map[int]int{0: 1, 1000: 998, listed - 100: listed - maxDates + 1} {
+		events := parse(t, file(vevent("DTSTAMP:"+day(stampedOn)+"|DTSTART:"+day(0)+"|DURATION:PT1H|RDATE;VALUE=PERIOD:"+strings.Join(periods, ",")))).Events
+		dates := events[0].RDates
+		if len(dates) != maxDates || len(events) != 1+maxDates || !strings.Contains(events[0].Review, "the limit") {
+			t.Fatalf("stamped on day %d: %d dates, %d events, for review: %q", stampedOn, len(dates), len(events), events[0].Review)
+		}
+		if got := dates[0].Wall.Format(utcLayout); got != day(keptFrom) {
+			t.Errorf("stamped on day %d: kept from %s, want %s", stampedOn, got, day(keptFrom))
+		}
 	}
 }

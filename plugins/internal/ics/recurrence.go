@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/emersion/go-ical"
 
@@ -35,7 +36,14 @@ func (e *entry) readRecurrence() {
 	event.RDates = slices.DeleteFunc(append(event.RDates, e.dates(ical.PropRecurrenceDates)...), func(t sdk.Time) bool {
 		return t.Wall.Equal(event.Start.Wall)
 	})
-	event.RDates = e.bounded(event.RDates, "added")
+	if event.RDates = e.bounded(event.RDates, "added"); len(event.RDates) == maxDates {
+		// A period goes with its date.
+		from, to := event.RDates[0].Wall, event.RDates[maxDates-1].Wall
+		e.periods = slices.DeleteFunc(e.periods, func(period [2]sdk.Time) bool {
+			day := period[0].Wall
+			return !day.Equal(event.Start.Wall) && (day.Before(from) || day.After(to))
+		})
+	}
 	event.ExDates = e.bounded(append(event.ExDates, e.dates(ical.PropExceptionDates)...), "left-out")
 }
 
@@ -85,23 +93,26 @@ func (e *entry) dates(name string) (dates []sdk.Time) {
 			if isPeriod && name == ical.PropRecurrenceDates {
 				e.readPeriod(&prop, date, to)
 			}
-			if dates = append(dates, date); len(dates) > 2*maxDates {
-				return dates
-			}
+			dates = append(dates, date)
 		}
 	}
 	return dates
 }
 
+// bounded keeps the dates that were still to come when the entry was stamped,
+// and then the latest of those before.
 func (e *entry) bounded(dates []sdk.Time, kind string) []sdk.Time {
 	dates = sortedTimes(slices.DeleteFunc(dates, func(t sdk.Time) bool { return !inRange(t.Wall) }))
 	if len(dates) == 0 {
 		return nil
 	}
-	if len(dates) > maxDates {
-		e.doubt(fmt.Sprintf("only the first %d of its %s dates were kept, which is the limit", maxDates, kind))
+	if len(dates) <= maxDates {
+		return dates
 	}
-	return dates[:min(len(dates), maxDates)]
+	e.doubt(fmt.Sprintf("only %d of its %s dates were kept, which is the limit, those still to come first", maxDates, kind))
+	stamped := e.event.Stamp.AddDate(0, 0, -2) // a plain date lasts a day, and zones differ by another
+	past, _ := slices.BinarySearchFunc(dates, stamped, func(t sdk.Time, at time.Time) int { return t.Wall.Compare(at) })
+	return slices.Clone(dates[min(past, len(dates)-maxDates):][:maxDates])
 }
 
 // readPeriod notes an added date whose length is not the event's.
