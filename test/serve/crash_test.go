@@ -132,6 +132,18 @@ func TestPeersDownForAWhileLoseNothing(t *testing.T) {
 	p.allArrive(server.calendar())
 }
 
+func TestDoctorTellsOfAPasswordThatServeSawRefused(t *testing.T) {
+	mailbox := startDovecot(t)
+	h := newHome(t, strings.Replace(mailbox.tool(), password, "revoked-horse", 1)).start()
+	h.await("the login to fail", func() bool { return slices.Equal(h.health().Failing, []string{"mailbox"}) })
+	h.stop()
+	contains(t, h.fail("doctor"), "as serve last saw it", "password")
+
+	h.configure(mailbox.tool())
+	h.start().await("health to return", func() bool { return h.health().Status == "ok" })
+	h.run("doctor")
+}
+
 var smallDisk = flag.String("small-disk", "", "a small file system for the full-disk test, which otherwise mounts one")
 
 // onSmallDisk runs the test again in a mount namespace of its own, with a tmpfs.

@@ -33,6 +33,8 @@ const (
 type home struct {
 	*testing.T
 	dir, data, backend string
+	// env is added to that of every command.
+	env []string
 
 	serve  *exec.Cmd
 	exited chan struct{}
@@ -70,6 +72,7 @@ func (h *home) command(args ...string) *exec.Cmd {
 	command := exec.Command(binary, args...)
 	command.Env = append(os.Environ(),
 		"EMAILDROP_CONFIG="+filepath.Join(h.dir, "emaildrop.hcl"), "EMAILDROP_DATA_DIR="+h.data, "EMAILDROP_BACKEND="+h.backend)
+	command.Env = append(command.Env, h.env...)
 	return command
 }
 
@@ -77,6 +80,16 @@ func (h *home) command(args ...string) *exec.Cmd {
 func (h *home) run(args ...string) string {
 	h.Helper()
 	return output(h.T, h.command(args...))
+}
+
+// fail returns all that a command prints, and fails the test unless the command does.
+func (h *home) fail(args ...string) string {
+	h.Helper()
+	printed, err := h.command(args...).CombinedOutput()
+	if err == nil {
+		h.Fatalf("%s succeeded:\n%s", args, printed)
+	}
+	return string(printed)
 }
 
 // start returns once serve has said where everything is.

@@ -112,9 +112,20 @@ func TestStoppedSyncShowsInHealthAndOnThePage(t *testing.T) {
 		t.Errorf("health: %+v", got)
 	}
 	contains(t, page, "mailbox is failing", "imap.example:993")
-	if strings.Contains(page+h.log(), password) {
+	diagnosis := h.fail("doctor")
+	contains(t, diagnosis, "FAILING", "as serve last saw it", "imap.example:993")
+	if strings.Contains(page+diagnosis+h.log(), password) {
 		t.Error("the password is shown")
 	}
+
+	// Neither a restart nor a call that never ends is a cure.
+	h.stop()
+	h.configure(imapTool(hungServer(t).address, ""))
+	if state := h.start().health(); !slices.Equal(state.Failing, []string{"mailbox"}) {
+		t.Errorf("after a restart: %+v", state)
+	}
+	h.reload()
+	h.run("doctor")
 }
 
 const password = "correct-horse"

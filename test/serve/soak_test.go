@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-var soak = flag.Bool("soak", false, "run TestSoak at its full size")
+var soak = flag.Bool("soak", false, "run the soak tests at their full size")
 
 func TestSoak(t *testing.T) {
 	for _, size := range []struct {
