@@ -108,11 +108,9 @@ func TestReaderThatFailsOnEveryMailFailsHealth(t *testing.T) {
 	h.await("health to return", func() bool { return h.health().Status == "ok" })
 }
 
-func TestHungCalendarServerHoldsUpNothingElse(t *testing.T) {
-	t.Parallel()
-	server := hungServer(t)
-	// Its requests get far longer than this test has patience.
-	caldav := fmt.Sprintf(`tool "caldav" {
+// calendarTool gives its requests far longer than a test has patience.
+func (server *hung) calendarTool() string {
+	return fmt.Sprintf(`tool "caldav" {
 		plugin   = "calendar-writer"
 		egress   = ["dav.example:443"]
 		pin      = { "dav.example:443" = %q }
@@ -122,6 +120,31 @@ func TestHungCalendarServerHoldsUpNothingElse(t *testing.T) {
 		on "write" { argv = ["caldav"] }
 	}
 	`, server.address)
+}
+
+func TestProcessFilesAnEventWhileItsCalendarServerHangs(t *testing.T) {
+	t.Parallel()
+	server := hungServer(t)
+	h := newHome(t, server.calendarTool())
+	file := filepath.Join(h.dir, "mail.eml")
+	write(t, file, invite{title: "Swim"}.String())
+	process := h.command("process", file)
+	must(t, process.Start())
+	defer func() { _ = process.Process.Kill() }() // as a rule it has ended
+	h.awaitTitles(h.calendar(), "Swim")
+	h.await("the server to be asked", func() bool { return server.accepted.Load() > 0 })
+
+	must(t, process.Process.Signal(syscall.SIGTERM))
+	_ = process.Wait() // it was interrupted
+	if state := h.start().health(); state.Unwritten != 1 {
+		t.Errorf("the event is not owed to the server: %+v", state)
+	}
+}
+
+func TestHungCalendarServerHoldsUpNothingElse(t *testing.T) {
+	t.Parallel()
+	server := hungServer(t)
+	caldav := server.calendarTool()
 	h := newHome(t, behindMTA, senders, caldav).start()
 	h.send(invite{title: "First"}.String())
 	h.await("the server to be asked", func() bool { return server.accepted.Load() > 0 })
