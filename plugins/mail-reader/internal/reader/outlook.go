@@ -40,7 +40,7 @@ func (r *reading) readItem(l *letter, item *outlook.Item) {
 	name, address := item.Sender()
 	l.setHeaders(item.MessageID(), name, address, item.Subject())
 	// Only the header knows the offset of the sender's clock.
-	if sent, ok := message.ParseHeader([]byte(item.Header())).Sent(r.zone, r.dateOrder == sdk.DayFirst); ok {
+	if sent, ok := message.ParseHeader(item.Header()).Sent(r.zone, r.dateOrder == sdk.DayFirst); ok {
 		l.Sent = sent
 	} else if sent := item.Sent(); !sent.IsZero() {
 		l.Sent = sent.In(r.zone)
