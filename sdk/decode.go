@@ -30,6 +30,7 @@ func decodeResult(r *protocol.Result) *Result {
 		Text: string(r.GetText()), Stderr: string(r.GetStderr()), ExitCode: int(r.GetExitCode()), Warnings: r.GetWarnings(),
 		Mails: r.GetMails(), Cursor: r.GetCursor(), Mail: decodeMail(r.GetMail()), Events: each(r.GetEvents(), decodeEvent),
 		Notes: r.GetNotes(), Proposals: each(r.GetProposals(), decodeProposal), Changes: each(r.GetChanges(), decodeChange),
+		Suggestions: each(r.GetSuggestions(), decodeEvent),
 		Written: each(r.GetWritten(), func(w *protocol.Written) Written {
 			return Written{UID: w.GetUid(), File: w.GetFile(), Receipt: w.GetReceipt(), Conflict: Conflict(w.GetConflict()), Refusal: w.GetRefusal()}
 		}),

@@ -33,6 +33,7 @@ func encodeResult(r *Result) *protocol.Result {
 		Text: []byte(r.Text), Stderr: []byte(r.Stderr), ExitCode: small(r.ExitCode), Warnings: each(r.Warnings, text),
 		Mails: r.Mails, Cursor: r.Cursor, Mail: encodeMail(r.Mail), Events: each(r.Events, encodeEvent),
 		Notes: each(r.Notes, text), Proposals: each(r.Proposals, encodeProposal), Changes: each(r.Changes, encodeChange),
+		Suggestions: each(r.Suggestions, encodeEvent),
 		Written: each(r.Written, func(w Written) *protocol.Written {
 			return &protocol.Written{Uid: text(w.UID), File: w.File, Receipt: w.Receipt, Conflict: text(w.Conflict), Refusal: text(w.Refusal)}
 		}),

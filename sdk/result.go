@@ -36,6 +36,11 @@ type Result struct {
 	// Missed are the mails that could not be fetched, on [HookPoll]. They are
 	// stored together with Cursor, and listed by `emaildrop mails --problems`.
 	Missed []Missed
+
+	// Suggestions are the dates that were weighed and left out of Events, on
+	// [HookMail] or [HookText], the likeliest first. They need no UID. The first
+	// ten are offered beside the mail's text, and none is added unless the user picks it.
+	Suggestions []Event
 }
 
 // Missed is a mail that a poll tool knows of and had to step over.

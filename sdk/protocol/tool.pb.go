@@ -419,20 +419,22 @@ func (x *Call) GetNoWait() bool {
 }
 
 type Result struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Text          []byte                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
-	Stderr        []byte                 `protobuf:"bytes,2,opt,name=stderr,proto3" json:"stderr,omitempty"`
-	ExitCode      int32                  `protobuf:"varint,3,opt,name=exit_code,json=exitCode,proto3" json:"exit_code,omitempty"`
-	Warnings      []string               `protobuf:"bytes,4,rep,name=warnings,proto3" json:"warnings,omitempty"`
-	Mails         [][]byte               `protobuf:"bytes,5,rep,name=mails,proto3" json:"mails,omitempty"`
-	Cursor        []byte                 `protobuf:"bytes,6,opt,name=cursor,proto3" json:"cursor,omitempty"`
-	Mail          *Mail                  `protobuf:"bytes,7,opt,name=mail,proto3" json:"mail,omitempty"`
-	Events        []*Event               `protobuf:"bytes,8,rep,name=events,proto3" json:"events,omitempty"`
-	Notes         []string               `protobuf:"bytes,9,rep,name=notes,proto3" json:"notes,omitempty"`
-	Written       []*Written             `protobuf:"bytes,10,rep,name=written,proto3" json:"written,omitempty"`
-	Proposals     []*Proposal            `protobuf:"bytes,11,rep,name=proposals,proto3" json:"proposals,omitempty"`
-	Changes       []*Change              `protobuf:"bytes,12,rep,name=changes,proto3" json:"changes,omitempty"`
-	Missed        []*Missed              `protobuf:"bytes,13,rep,name=missed,proto3" json:"missed,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Text      []byte                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	Stderr    []byte                 `protobuf:"bytes,2,opt,name=stderr,proto3" json:"stderr,omitempty"`
+	ExitCode  int32                  `protobuf:"varint,3,opt,name=exit_code,json=exitCode,proto3" json:"exit_code,omitempty"`
+	Warnings  []string               `protobuf:"bytes,4,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Mails     [][]byte               `protobuf:"bytes,5,rep,name=mails,proto3" json:"mails,omitempty"`
+	Cursor    []byte                 `protobuf:"bytes,6,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	Mail      *Mail                  `protobuf:"bytes,7,opt,name=mail,proto3" json:"mail,omitempty"`
+	Events    []*Event               `protobuf:"bytes,8,rep,name=events,proto3" json:"events,omitempty"`
+	Notes     []string               `protobuf:"bytes,9,rep,name=notes,proto3" json:"notes,omitempty"`
+	Written   []*Written             `protobuf:"bytes,10,rep,name=written,proto3" json:"written,omitempty"`
+	Proposals []*Proposal            `protobuf:"bytes,11,rep,name=proposals,proto3" json:"proposals,omitempty"`
+	Changes   []*Change              `protobuf:"bytes,12,rep,name=changes,proto3" json:"changes,omitempty"`
+	Missed    []*Missed              `protobuf:"bytes,13,rep,name=missed,proto3" json:"missed,omitempty"`
+	// On "mail" and "text": dates that were weighed and left out, the likeliest first.
+	Suggestions   []*Event `protobuf:"bytes,14,rep,name=suggestions,proto3" json:"suggestions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -554,6 +556,13 @@ func (x *Result) GetChanges() []*Change {
 func (x *Result) GetMissed() []*Missed {
 	if x != nil {
 		return x.Missed
+	}
+	return nil
+}
+
+func (x *Result) GetSuggestions() []*Event {
+	if x != nil {
+		return x.Suggestions
 	}
 	return nil
 }
@@ -1867,7 +1876,7 @@ const file_tool_proto_rawDesc = "" +
 	"\x06series\x18\f \x03(\v2\x19.emaildrop.tool.v1.SeriesR\x06series\x127\n" +
 	"\bcallable\x18\r \x03(\v2\x1b.emaildrop.tool.v1.CallableR\bcallable\x123\n" +
 	"\aanswers\x18\x0e \x03(\v2\x19.emaildrop.tool.v1.AnswerR\aanswers\x12\x17\n" +
-	"\ano_wait\x18\x0f \x01(\bR\x06noWait\"\xe9\x03\n" +
+	"\ano_wait\x18\x0f \x01(\bR\x06noWait\"\xa5\x04\n" +
 	"\x06Result\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\fR\x04text\x12\x16\n" +
 	"\x06stderr\x18\x02 \x01(\fR\x06stderr\x12\x1b\n" +
@@ -1882,7 +1891,8 @@ const file_tool_proto_rawDesc = "" +
 	" \x03(\v2\x1a.emaildrop.tool.v1.WrittenR\awritten\x129\n" +
 	"\tproposals\x18\v \x03(\v2\x1b.emaildrop.tool.v1.ProposalR\tproposals\x123\n" +
 	"\achanges\x18\f \x03(\v2\x19.emaildrop.tool.v1.ChangeR\achanges\x121\n" +
-	"\x06missed\x18\r \x03(\v2\x19.emaildrop.tool.v1.MissedR\x06missed\"^\n" +
+	"\x06missed\x18\r \x03(\v2\x19.emaildrop.tool.v1.MissedR\x06missed\x12:\n" +
+	"\vsuggestions\x18\x0e \x03(\v2\x18.emaildrop.tool.v1.EventR\vsuggestions\"^\n" +
 	"\x06Missed\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04from\x18\x02 \x01(\tR\x04from\x12\x18\n" +
@@ -2060,41 +2070,42 @@ var file_tool_proto_depIdxs = []int32{
 	19, // 10: emaildrop.tool.v1.Result.proposals:type_name -> emaildrop.tool.v1.Proposal
 	10, // 11: emaildrop.tool.v1.Result.changes:type_name -> emaildrop.tool.v1.Change
 	7,  // 12: emaildrop.tool.v1.Result.missed:type_name -> emaildrop.tool.v1.Missed
-	21, // 13: emaildrop.tool.v1.Mail.sent:type_name -> google.protobuf.Timestamp
-	21, // 14: emaildrop.tool.v1.Event.stamp:type_name -> google.protobuf.Timestamp
-	14, // 15: emaildrop.tool.v1.Event.recurrence_id:type_name -> emaildrop.tool.v1.Time
-	14, // 16: emaildrop.tool.v1.Event.start:type_name -> emaildrop.tool.v1.Time
-	14, // 17: emaildrop.tool.v1.Event.end:type_name -> emaildrop.tool.v1.Time
-	14, // 18: emaildrop.tool.v1.Event.rdates:type_name -> emaildrop.tool.v1.Time
-	14, // 19: emaildrop.tool.v1.Event.exdates:type_name -> emaildrop.tool.v1.Time
-	14, // 20: emaildrop.tool.v1.Event.moved_from:type_name -> emaildrop.tool.v1.Time
-	11, // 21: emaildrop.tool.v1.Change.target:type_name -> emaildrop.tool.v1.Target
-	12, // 22: emaildrop.tool.v1.Change.new:type_name -> emaildrop.tool.v1.Revision
-	9,  // 23: emaildrop.tool.v1.Change.otherwise:type_name -> emaildrop.tool.v1.Event
-	21, // 24: emaildrop.tool.v1.Change.stamp:type_name -> google.protobuf.Timestamp
-	14, // 25: emaildrop.tool.v1.Target.start:type_name -> emaildrop.tool.v1.Time
-	14, // 26: emaildrop.tool.v1.Target.through:type_name -> emaildrop.tool.v1.Time
-	13, // 27: emaildrop.tool.v1.Target.clock:type_name -> emaildrop.tool.v1.Clock
-	14, // 28: emaildrop.tool.v1.Revision.start:type_name -> emaildrop.tool.v1.Time
-	14, // 29: emaildrop.tool.v1.Revision.end:type_name -> emaildrop.tool.v1.Time
-	13, // 30: emaildrop.tool.v1.Revision.clock:type_name -> emaildrop.tool.v1.Clock
-	22, // 31: emaildrop.tool.v1.Revision.shift:type_name -> google.protobuf.Duration
-	21, // 32: emaildrop.tool.v1.Time.wall:type_name -> google.protobuf.Timestamp
-	15, // 33: emaildrop.tool.v1.Time.rules:type_name -> emaildrop.tool.v1.ZoneRule
-	21, // 34: emaildrop.tool.v1.ZoneRule.start:type_name -> google.protobuf.Timestamp
-	9,  // 35: emaildrop.tool.v1.Series.events:type_name -> emaildrop.tool.v1.Event
-	19, // 36: emaildrop.tool.v1.Answer.proposal:type_name -> emaildrop.tool.v1.Proposal
-	5,  // 37: emaildrop.tool.v1.Tool.Run:input_type -> emaildrop.tool.v1.Call
-	0,  // 38: emaildrop.tool.v1.Tool.Describe:input_type -> emaildrop.tool.v1.DescribeRequest
-	1,  // 39: emaildrop.tool.v1.Tool.Warm:input_type -> emaildrop.tool.v1.WarmRequest
-	6,  // 40: emaildrop.tool.v1.Tool.Run:output_type -> emaildrop.tool.v1.Result
-	3,  // 41: emaildrop.tool.v1.Tool.Describe:output_type -> emaildrop.tool.v1.Manifest
-	2,  // 42: emaildrop.tool.v1.Tool.Warm:output_type -> emaildrop.tool.v1.WarmReply
-	40, // [40:43] is the sub-list for method output_type
-	37, // [37:40] is the sub-list for method input_type
-	37, // [37:37] is the sub-list for extension type_name
-	37, // [37:37] is the sub-list for extension extendee
-	0,  // [0:37] is the sub-list for field type_name
+	9,  // 13: emaildrop.tool.v1.Result.suggestions:type_name -> emaildrop.tool.v1.Event
+	21, // 14: emaildrop.tool.v1.Mail.sent:type_name -> google.protobuf.Timestamp
+	21, // 15: emaildrop.tool.v1.Event.stamp:type_name -> google.protobuf.Timestamp
+	14, // 16: emaildrop.tool.v1.Event.recurrence_id:type_name -> emaildrop.tool.v1.Time
+	14, // 17: emaildrop.tool.v1.Event.start:type_name -> emaildrop.tool.v1.Time
+	14, // 18: emaildrop.tool.v1.Event.end:type_name -> emaildrop.tool.v1.Time
+	14, // 19: emaildrop.tool.v1.Event.rdates:type_name -> emaildrop.tool.v1.Time
+	14, // 20: emaildrop.tool.v1.Event.exdates:type_name -> emaildrop.tool.v1.Time
+	14, // 21: emaildrop.tool.v1.Event.moved_from:type_name -> emaildrop.tool.v1.Time
+	11, // 22: emaildrop.tool.v1.Change.target:type_name -> emaildrop.tool.v1.Target
+	12, // 23: emaildrop.tool.v1.Change.new:type_name -> emaildrop.tool.v1.Revision
+	9,  // 24: emaildrop.tool.v1.Change.otherwise:type_name -> emaildrop.tool.v1.Event
+	21, // 25: emaildrop.tool.v1.Change.stamp:type_name -> google.protobuf.Timestamp
+	14, // 26: emaildrop.tool.v1.Target.start:type_name -> emaildrop.tool.v1.Time
+	14, // 27: emaildrop.tool.v1.Target.through:type_name -> emaildrop.tool.v1.Time
+	13, // 28: emaildrop.tool.v1.Target.clock:type_name -> emaildrop.tool.v1.Clock
+	14, // 29: emaildrop.tool.v1.Revision.start:type_name -> emaildrop.tool.v1.Time
+	14, // 30: emaildrop.tool.v1.Revision.end:type_name -> emaildrop.tool.v1.Time
+	13, // 31: emaildrop.tool.v1.Revision.clock:type_name -> emaildrop.tool.v1.Clock
+	22, // 32: emaildrop.tool.v1.Revision.shift:type_name -> google.protobuf.Duration
+	21, // 33: emaildrop.tool.v1.Time.wall:type_name -> google.protobuf.Timestamp
+	15, // 34: emaildrop.tool.v1.Time.rules:type_name -> emaildrop.tool.v1.ZoneRule
+	21, // 35: emaildrop.tool.v1.ZoneRule.start:type_name -> google.protobuf.Timestamp
+	9,  // 36: emaildrop.tool.v1.Series.events:type_name -> emaildrop.tool.v1.Event
+	19, // 37: emaildrop.tool.v1.Answer.proposal:type_name -> emaildrop.tool.v1.Proposal
+	5,  // 38: emaildrop.tool.v1.Tool.Run:input_type -> emaildrop.tool.v1.Call
+	0,  // 39: emaildrop.tool.v1.Tool.Describe:input_type -> emaildrop.tool.v1.DescribeRequest
+	1,  // 40: emaildrop.tool.v1.Tool.Warm:input_type -> emaildrop.tool.v1.WarmRequest
+	6,  // 41: emaildrop.tool.v1.Tool.Run:output_type -> emaildrop.tool.v1.Result
+	3,  // 42: emaildrop.tool.v1.Tool.Describe:output_type -> emaildrop.tool.v1.Manifest
+	2,  // 43: emaildrop.tool.v1.Tool.Warm:output_type -> emaildrop.tool.v1.WarmReply
+	41, // [41:44] is the sub-list for method output_type
+	38, // [38:41] is the sub-list for method input_type
+	38, // [38:38] is the sub-list for extension type_name
+	38, // [38:38] is the sub-list for extension extendee
+	0,  // [0:38] is the sub-list for field type_name
 }
 
 func init() { file_tool_proto_init() }

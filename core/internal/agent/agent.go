@@ -102,7 +102,7 @@ func (a *Agent) record(ctx context.Context, mail store.Mail, reading Reading, do
 		if outcomes, err = a.Ledger.Record(tx, mail, reading.Reading, doubt); err != nil {
 			return err
 		}
-		return errors.Join(saveMail(tx, mail), tx.SaveText(mail.ID, reading.Mail.Text))
+		return errors.Join(saveMail(tx, mail), tx.SaveText(mail.ID, reading.Mail.Text), tx.SaveSuggestions(mail.ID, reading.Suggestions))
 	})
 	return outcomes, err
 }

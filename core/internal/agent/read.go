@@ -22,7 +22,8 @@ type Reader struct {
 // A Reading is what the mail and text tools made of a mail.
 type Reading struct {
 	ledger.Reading
-	Warnings []string
+	Suggestions []sdk.Event
+	Warnings    []string
 }
 
 // Read runs the mail tools and then the text tools. A text tool that fails
@@ -70,6 +71,8 @@ func (r *Reading) add(result *sdk.Result, byModel bool) {
 	}
 	r.Events = append(r.Events, result.Events...)
 	r.Changes = append(r.Changes, result.Changes...)
+	r.Suggestions = append(r.Suggestions, result.Suggestions...)
+	r.Suggestions = r.Suggestions[:min(len(r.Suggestions), tool.MaxSuggestions)]
 	r.Warnings = append(r.Warnings, result.Warnings...)
 }
 

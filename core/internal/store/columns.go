@@ -84,3 +84,24 @@ func (c changeColumn) Value() (driver.Value, error) {
 	}
 	return (&sdk.Result{Changes: []sdk.Change{**c.change}}).MarshalBinary()
 }
+
+// An eventsColumn is a Result with some events, or NULL.
+type eventsColumn struct{ events *[]sdk.Event }
+
+func (c eventsColumn) Scan(value any) error {
+	data, _ := value.([]byte)
+	if data == nil {
+		return nil
+	}
+	var result sdk.Result
+	err := result.UnmarshalBinary(data)
+	*c.events = result.Events
+	return err
+}
+
+func (c eventsColumn) Value() (driver.Value, error) {
+	if len(*c.events) == 0 {
+		return nil, nil
+	}
+	return (&sdk.Result{Events: *c.events}).MarshalBinary()
+}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/emaildrop/emaildrop/sdk"
 )
 
 // A Way is how a mail arrived, which decides how far it is trusted.
@@ -126,7 +128,20 @@ func (t Tx) Text(mail int64) (string, error) {
 
 // SaveText stores a mail's visible text.
 func (t Tx) SaveText(mail int64, text string) error {
-	return t.exec(`INSERT OR REPLACE INTO mail_texts VALUES (?, ?)`, mail, text)
+	return t.exec(`INSERT OR REPLACE INTO mail_texts (mail, text) VALUES (?, ?)`, mail, text)
+}
+
+// SaveSuggestions stores the dates that were left out of a mail. They are kept as long as its text.
+func (t Tx) SaveSuggestions(mail int64, events []sdk.Event) error {
+	if len(events) == 0 {
+		return nil
+	}
+	return t.exec(`UPDATE mail_texts SET suggestions = ? WHERE mail = ?`, eventsColumn{&events}, mail)
+}
+
+// Suggestions returns what [Tx.SaveSuggestions] stored.
+func (t Tx) Suggestions(mail int64) ([]sdk.Event, error) {
+	return orZero(one(t, func(events *[]sdk.Event) []any { return []any{eventsColumn{events}} }, `SELECT suggestions FROM mail_texts WHERE mail = ?`, mail))
 }
 
 // Prune forgets the content of mails that were received before a time and need

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,6 +28,9 @@ const (
 	maxThread    = 20 // message ids in one header
 )
 
+// MaxSuggestions is how many suggestions are kept with a mail.
+const MaxSuggestions = 10
+
 // check cuts result down to what call's hook may return, and names what it dropped.
 func check(call sdk.Call, result *sdk.Result) (dropped []string) {
 	drop := func(what string, present bool, hooks ...sdk.Hook) bool {
@@ -50,6 +54,9 @@ func check(call sdk.Call, result *sdk.Result) (dropped []string) {
 	}
 	if drop("changes", len(result.Changes) > 0, sdk.HookMail, sdk.HookText) {
 		result.Changes = nil
+	}
+	if drop("suggestions", len(result.Suggestions) > 0, sdk.HookMail, sdk.HookText) {
+		result.Suggestions = nil
 	}
 	// A direct call only prints, and a tool need not know which of the two it serves.
 	if drop("notes", len(result.Notes) > 0, sdk.HookEvent, "") {
@@ -79,7 +86,7 @@ func check(call sdk.Call, result *sdk.Result) (dropped []string) {
 		result.Written[i].Refusal = plain.Clip(w.Refusal, maxMessage)
 	}
 	result.Mail.InReplyTo, result.Mail.References = clipThread(result.Mail.InReplyTo), clipThread(result.Mail.References)
-	return slices.Compact(slices.Concat(dropped, checkEvents(result, call.Now), checkChanges(result)))
+	return slices.Compact(slices.Concat(dropped, checkEvents(result, call.Now), checkChanges(result), checkSuggestions(result)))
 }
 
 // clipThread keeps the first id, which names the thread, and the newest.
@@ -108,6 +115,26 @@ func checkChanges(result *sdk.Result) (dropped []string) {
 		result.Warnings = append(result.Warnings, fmt.Sprintf("the change %q was left out: %v", plain.Clip(change.Evidence, 80), err))
 	}
 	result.Changes = kept
+	return dropped
+}
+
+// checkSuggestions gives no warning, as the user has lost nothing that the tool vouched for.
+func checkSuggestions(result *sdk.Result) (dropped []string) {
+	kept := result.Suggestions[:0]
+	for _, event := range result.Suggestions {
+		if len(kept) == MaxSuggestions {
+			dropped = append(dropped, "surplus suggestions")
+			break
+		}
+		event.UID = cmp.Or(event.UID, "suggestion")
+		event, err := calendar.Admit(event)
+		if err != nil || event.Status == sdk.Cancelled || !event.RecurrenceID.IsZero() {
+			dropped = append(dropped, "an invalid suggestion")
+			continue
+		}
+		kept = append(kept, event)
+	}
+	result.Suggestions = kept
 	return dropped
 }
 
@@ -163,6 +190,9 @@ func redact(result *sdk.Result, secrets config.Secrets) {
 	}
 	for i := range result.Events {
 		addEvent(&result.Events[i])
+	}
+	for i := range result.Suggestions {
+		addEvent(&result.Suggestions[i])
 	}
 	for i := range result.Changes {
 		c := &result.Changes[i]
