@@ -33,7 +33,8 @@ type Call struct {
 	// Mail is the mail as it was read, on [HookText].
 	Mail Mail
 	// Events are those found so far on [HookText]. On [HookEvent] it holds the
-	// event, but only if the hook has input = "event".
+	// event, but only if the hook has input = "event". On [HookDigest] they are
+	// the occurrences of today and the next seven days, in order.
 	Events []Event
 	// Series are the changes to make, on [HookWrite].
 	Series []Series
@@ -42,6 +43,41 @@ type Call struct {
 	Callable []Callable
 	// Answers holds the outcome of each call proposed in earlier rounds.
 	Answers []Answer
+
+	// KeepsState says that the tool has state = true. State is then what its last
+	// call left. Assign to it, and up to [MaxState] bytes are saved for the next
+	// call, even if this one returns an error or panics.
+	KeepsState bool
+	State      State
+
+	// Stdin is the standard input of `emaildrop call`.
+	Stdin []byte
+	// Links are those that the mail shows, on [HookText].
+	Links []Link
+
+	// Notices are the news on [HookNotify], oldest first. On [HookDigest] they are
+	// what waits and what fails. Omitted counts those left out for their number.
+	Notices []Notice
+	Omitted int
+	// Page is the address of the user's page on those two hooks, or empty if
+	// `emaildrop serve` has never run. It holds the page's secret.
+	Page string
+}
+
+// MaxState is the most that a tool may keep between its calls, in bytes.
+const MaxState = 64 << 10
+
+// State is what a tool keeps between its calls. It may hold secrets.
+type State []byte
+
+// String keeps secrets out of logs.
+func (State) String() string { return "(state)" }
+
+// A Link is an http, https or webcal address in a mail.
+type Link struct {
+	URL string
+	// Text is what the mail shows in its place, if anything.
+	Text string
 }
 
 // Location returns the user's time zone, or UTC if Zone names none.
@@ -59,10 +95,13 @@ type Hook string
 // The hooks, in the order in which a mail meets them.
 const (
 	HookPoll  Hook = "poll"  // fetches mail: returns Mails and Cursor
-	HookMail  Hook = "mail"  // reads a mail: returns Mail, Events and Changes
-	HookText  Hook = "text"  // reads its text again: returns more Events and Changes
+	HookMail  Hook = "mail"  // reads a mail: returns Mail, Links, Events and Changes
+	HookText  Hook = "text"  // reads its text again: returns more Events and Changes, and Amendments
 	HookEvent Hook = "event" // adds to an event: returns Notes
 	HookWrite Hook = "write" // writes calendars: returns Written
+
+	HookNotify Hook = "notify" // tells the user the news: returns nothing
+	HookDigest Hook = "digest" // tells the user of the days ahead: returns nothing
 )
 
 // DateOrder says how the user reads 3/4.

@@ -22,6 +22,8 @@ func decodeCall(c *protocol.Call) *Call {
 		Answers: each(c.GetAnswers(), func(a *protocol.Answer) Answer {
 			return Answer{Proposal: decodeProposal(a.GetProposal()), Text: a.GetText(), Error: a.GetError()}
 		}),
+		KeepsState: c.GetKeepsState(), State: c.GetState(), Stdin: c.GetStdin(), Links: each(c.GetLinks(), decodeLink),
+		Notices: each(c.GetNotices(), decodeNotice), Omitted: int(c.GetOmitted()), Page: c.GetPage(),
 	}
 }
 
@@ -37,6 +39,20 @@ func decodeResult(r *protocol.Result) *Result {
 		Missed: each(r.GetMissed(), func(m *protocol.Missed) Missed {
 			return Missed{ID: m.GetId(), From: m.GetFrom(), Subject: m.GetSubject(), Reason: m.GetReason()}
 		}),
+		State: r.GetState(), Links: each(r.GetLinks(), decodeLink),
+		Amendments: each(r.GetAmendments(), func(a *protocol.Amendment) Amendment {
+			return Amendment{UID: a.GetUid(), Title: a.GetTitle(), Location: a.GetLocation(), Hold: a.GetHold()}
+		}),
+	}
+}
+
+func decodeLink(l *protocol.Link) Link { return Link{URL: l.GetUrl(), Text: l.GetText()} }
+
+func decodeNotice(n *protocol.Notice) Notice {
+	return Notice{
+		ID: n.GetId(), Kind: NoticeKind(n.GetKind()), Time: decodeInstant(n.GetTime()),
+		Event: decodeEvent(n.GetEvent()), Was: decodeEvent(n.GetWas()),
+		Verb: n.GetVerb(), Part: n.GetPart(), Reason: n.GetReason(), ByUser: n.GetByUser(), URL: n.GetUrl(),
 	}
 }
 
@@ -76,6 +92,7 @@ func decodeEvent(e *protocol.Event) Event {
 		Evidence: e.GetEvidence(), Review: e.GetReview(),
 		Notes: e.GetNotes(), Sender: e.GetSender(), Subject: e.GetSubject(),
 		Kind: Kind(e.GetKind()), Confidence: e.GetConfidence(), Reference: e.GetReference(), People: e.GetPeople(),
+		Label: e.GetLabel(),
 	}
 }
 

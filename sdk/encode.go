@@ -25,6 +25,8 @@ func encodeCall(c *Call) *protocol.Call {
 		Answers: each(c.Answers, func(a Answer) *protocol.Answer {
 			return &protocol.Answer{Proposal: encodeProposal(a.Proposal), Text: text(a.Text), Error: text(a.Error)}
 		}),
+		KeepsState: c.KeepsState, State: c.State, Stdin: c.Stdin, Links: each(c.Links, encodeLink),
+		Notices: each(c.Notices, encodeNotice), Omitted: small(c.Omitted), Page: text(c.Page),
 	}
 }
 
@@ -40,6 +42,19 @@ func encodeResult(r *Result) *protocol.Result {
 		Missed: each(r.Missed, func(m Missed) *protocol.Missed {
 			return &protocol.Missed{Id: text(m.ID), From: text(m.From), Subject: text(m.Subject), Reason: text(m.Reason)}
 		}),
+		State: r.State, Links: each(r.Links, encodeLink),
+		Amendments: each(r.Amendments, func(a Amendment) *protocol.Amendment {
+			return &protocol.Amendment{Uid: text(a.UID), Title: text(a.Title), Location: text(a.Location), Hold: text(a.Hold)}
+		}),
+	}
+}
+
+func encodeLink(l Link) *protocol.Link { return &protocol.Link{Url: text(l.URL), Text: text(l.Text)} }
+
+func encodeNotice(n Notice) *protocol.Notice {
+	return &protocol.Notice{
+		Id: n.ID, Kind: text(n.Kind), Time: encodeInstant(n.Time), Event: encodeEvent(n.Event), Was: encodeEvent(n.Was),
+		Verb: text(n.Verb), Part: text(n.Part), Reason: text(n.Reason), ByUser: n.ByUser, Url: text(n.URL),
 	}
 }
 
@@ -80,6 +95,7 @@ func encodeEvent(e Event) *protocol.Event {
 		Evidence: text(e.Evidence), Review: text(e.Review),
 		Notes: each(e.Notes, text), Sender: text(e.Sender), Subject: text(e.Subject),
 		Kind: text(e.Kind), Confidence: e.Confidence, Reference: text(e.Reference), People: each(e.People, text),
+		Label: text(e.Label),
 	}
 }
 

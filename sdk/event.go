@@ -64,6 +64,10 @@ type Event struct {
 	// is for or with. They tell look-alikes apart, and help a [Change] to find it.
 	Reference string
 	People    []string
+
+	// Label is filled in by emaildrop, from the user's rules. On the write, notify
+	// and digest hooks, Title already begins with it: "Leo: Picture Day".
+	Label string
 }
 
 // Kind says what sort of entry an event is. Empty means [KindEvent].

@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -12,9 +13,10 @@ import (
 
 // A Plugin is a tool's function and what it says of itself.
 type Plugin struct {
-	// Run does one call. ctx ends at the tool's time-out, and on [HookWrite] a
-	// little before, so that what was written by then can still be returned. An
-	// error reaches the user as it is worded, so let it name the cause and the cure.
+	// Run does one call. ctx ends at the tool's time-out. On [HookWrite] and for a
+	// tool that keeps state it ends a little before, so that what was done by then
+	// can still be returned. An error reaches the user as it is worded, so let it
+	// name the cause and the cure.
 	Run func(ctx context.Context, call *Call) (*Result, error)
 
 	Manifest Manifest
@@ -46,14 +48,22 @@ type Setting struct {
 const timeToReturn = 5 * time.Second
 
 // Call runs the plugin's function as [Serve] does: with a logger in ctx, a
-// panic turned into an error that has the stack, and never a nil Result.
+// panic turned into an error that has the stack, and never a nil Result without
+// an error. If the function changed call.State, even an error has a Result with it.
 func (p Plugin) Call(ctx context.Context, call *Call) (result *Result, err error) {
+	before := bytes.Clone(call.State)
 	defer func() {
 		if cause := recover(); cause != nil {
 			result, err = nil, fmt.Errorf("panic: %v\n\n%s", cause, debug.Stack())
 		}
+		if !bytes.Equal(before, call.State) {
+			if result == nil {
+				result = &Result{}
+			}
+			result.State = append(State{}, call.State...)
+		}
 	}()
-	if deadline, ok := ctx.Deadline(); ok && call.Hook == HookWrite {
+	if deadline, ok := ctx.Deadline(); ok && (call.Hook == HookWrite || call.KeepsState) {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-min(timeToReturn, time.Until(deadline)/4)))
 		defer cancel()

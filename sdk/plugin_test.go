@@ -27,8 +27,8 @@ func TestNoResultIsAnEmptyOne(t *testing.T) {
 }
 
 func TestPrintedCallHidesItsSettings(t *testing.T) {
-	call := sdk.Call{Settings: sdk.Settings(`{"password":"hunter2"}`)}
-	if printed := fmt.Sprintf("%v %+v %s", call, &call, call.Settings); strings.Contains(printed, "hunter2") || strings.Count(printed, "(settings)") != 3 {
+	call := sdk.Call{Settings: sdk.Settings(`{"password":"hunter2"}`), State: sdk.State("hunter2")}
+	if printed := fmt.Sprintf("%v %+v %s %s", call, &call, call.Settings, call.State); strings.Contains(printed, "hunter2") || strings.Count(printed, "(settings)") != 3 {
 		t.Errorf("got %s", printed)
 	}
 }

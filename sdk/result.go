@@ -41,6 +41,24 @@ type Result struct {
 	// [HookMail] or [HookText], the likeliest first. They need no UID. The first
 	// ten are offered beside the mail's text, and none is added unless the user picks it.
 	Suggestions []Event
+
+	// Links are those that the mail shows, on [HookMail], for the text tools.
+	Links []Link
+	// Amendments change the events found so far, on [HookText].
+	Amendments []Amendment
+
+	// State carries a changed [Call.State] to emaildrop; [Plugin.Call] fills it
+	// in. Nil leaves the tool's state as it is.
+	State State
+}
+
+// An Amendment changes the events in [Call.Events] that have its UID. An empty
+// field changes nothing.
+type Amendment struct {
+	UID             string
+	Title, Location string
+	// Hold makes the event wait for the user, and tells them why.
+	Hold string
 }
 
 // Missed is a mail that a poll tool knows of and had to step over.

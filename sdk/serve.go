@@ -62,9 +62,23 @@ func (s *server) Run(ctx context.Context, call *protocol.Call) (*protocol.Result
 	os.Stdout, os.Stderr = logOutput, logOutput
 	result, err := s.plugin.Call(ctx, decodeCall(call))
 	if err != nil {
-		return nil, status.Error(codes.Unknown, err.Error())
+		return nil, failure(err, result)
 	}
 	return encodeResult(result), nil
+}
+
+// failure is the status for a call that failed, with the state that it left.
+func failure(err error, result *Result) error {
+	failed := status.New(codes.Unknown, text(err.Error()))
+	if result == nil || result.State == nil {
+		return failed.Err()
+	}
+	// Details travel in a header, whose size is bounded. One byte too many is enough to be refused.
+	state := result.State[:min(len(result.State), MaxState+1)]
+	if detailed, err := failed.WithDetails(&protocol.Result{State: state}); err == nil {
+		return detailed.Err()
+	}
+	return failed.Err()
 }
 
 func (s *server) Describe(context.Context, *protocol.DescribeRequest) (*protocol.Manifest, error) {

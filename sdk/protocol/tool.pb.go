@@ -260,7 +260,7 @@ func (x *Setting) GetRequired() bool {
 type Call struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Trace string                 `protobuf:"bytes,1,opt,name=trace,proto3" json:"trace,omitempty"`
-	// "poll", "mail", "text", "event", "write", or empty for a direct call.
+	// "poll", "mail", "text", "event", "write", "notify", "digest", or empty for a direct call.
 	Hook string   `protobuf:"bytes,2,opt,name=hook,proto3" json:"hook,omitempty"`
 	Argv []string `protobuf:"bytes,3,rep,name=argv,proto3" json:"argv,omitempty"`
 	// The tool's settings, as a JSON object.
@@ -278,7 +278,16 @@ type Call struct {
 	Callable  []*Callable `protobuf:"bytes,13,rep,name=callable,proto3" json:"callable,omitempty"`
 	Answers   []*Answer   `protobuf:"bytes,14,rep,name=answers,proto3" json:"answers,omitempty"`
 	// On "poll": return as soon as the mailbox has answered, with mail or without.
-	NoWait        bool `protobuf:"varint,15,opt,name=no_wait,json=noWait,proto3" json:"no_wait,omitempty"`
+	NoWait     bool      `protobuf:"varint,15,opt,name=no_wait,json=noWait,proto3" json:"no_wait,omitempty"`
+	KeepsState bool      `protobuf:"varint,16,opt,name=keeps_state,json=keepsState,proto3" json:"keeps_state,omitempty"`
+	State      []byte    `protobuf:"bytes,17,opt,name=state,proto3" json:"state,omitempty"`
+	Stdin      []byte    `protobuf:"bytes,18,opt,name=stdin,proto3" json:"stdin,omitempty"`
+	Links      []*Link   `protobuf:"bytes,19,rep,name=links,proto3" json:"links,omitempty"`
+	Notices    []*Notice `protobuf:"bytes,20,rep,name=notices,proto3" json:"notices,omitempty"`
+	// How many more notices there were.
+	Omitted int32 `protobuf:"varint,21,opt,name=omitted,proto3" json:"omitted,omitempty"`
+	// The address of the user's page, which is a secret.
+	Page          string `protobuf:"bytes,22,opt,name=page,proto3" json:"page,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -418,6 +427,294 @@ func (x *Call) GetNoWait() bool {
 	return false
 }
 
+func (x *Call) GetKeepsState() bool {
+	if x != nil {
+		return x.KeepsState
+	}
+	return false
+}
+
+func (x *Call) GetState() []byte {
+	if x != nil {
+		return x.State
+	}
+	return nil
+}
+
+func (x *Call) GetStdin() []byte {
+	if x != nil {
+		return x.Stdin
+	}
+	return nil
+}
+
+func (x *Call) GetLinks() []*Link {
+	if x != nil {
+		return x.Links
+	}
+	return nil
+}
+
+func (x *Call) GetNotices() []*Notice {
+	if x != nil {
+		return x.Notices
+	}
+	return nil
+}
+
+func (x *Call) GetOmitted() int32 {
+	if x != nil {
+		return x.Omitted
+	}
+	return 0
+}
+
+func (x *Call) GetPage() string {
+	if x != nil {
+		return x.Page
+	}
+	return ""
+}
+
+type Link struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Url           string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	Text          string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Link) Reset() {
+	*x = Link{}
+	mi := &file_tool_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Link) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Link) ProtoMessage() {}
+
+func (x *Link) ProtoReflect() protoreflect.Message {
+	mi := &file_tool_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Link.ProtoReflect.Descriptor instead.
+func (*Link) Descriptor() ([]byte, []int) {
+	return file_tool_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Link) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *Link) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+type Notice struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    int64                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	// "waiting", "added", "changed", "cancelled", "failing" or "recovered".
+	Kind  string                 `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
+	Time  *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=time,proto3" json:"time,omitempty"`
+	Event *Event                 `protobuf:"bytes,4,opt,name=event,proto3" json:"event,omitempty"`
+	Was   *Event                 `protobuf:"bytes,5,opt,name=was,proto3" json:"was,omitempty"`
+	// On "waiting": "add", "update", "cancel" or "check".
+	Verb          string `protobuf:"bytes,6,opt,name=verb,proto3" json:"verb,omitempty"`
+	Part          string `protobuf:"bytes,7,opt,name=part,proto3" json:"part,omitempty"`
+	Reason        string `protobuf:"bytes,8,opt,name=reason,proto3" json:"reason,omitempty"`
+	ByUser        bool   `protobuf:"varint,9,opt,name=by_user,json=byUser,proto3" json:"by_user,omitempty"`
+	Url           string `protobuf:"bytes,10,opt,name=url,proto3" json:"url,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Notice) Reset() {
+	*x = Notice{}
+	mi := &file_tool_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Notice) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Notice) ProtoMessage() {}
+
+func (x *Notice) ProtoReflect() protoreflect.Message {
+	mi := &file_tool_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Notice.ProtoReflect.Descriptor instead.
+func (*Notice) Descriptor() ([]byte, []int) {
+	return file_tool_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Notice) GetId() int64 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *Notice) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Notice) GetTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
+func (x *Notice) GetEvent() *Event {
+	if x != nil {
+		return x.Event
+	}
+	return nil
+}
+
+func (x *Notice) GetWas() *Event {
+	if x != nil {
+		return x.Was
+	}
+	return nil
+}
+
+func (x *Notice) GetVerb() string {
+	if x != nil {
+		return x.Verb
+	}
+	return ""
+}
+
+func (x *Notice) GetPart() string {
+	if x != nil {
+		return x.Part
+	}
+	return ""
+}
+
+func (x *Notice) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Notice) GetByUser() bool {
+	if x != nil {
+		return x.ByUser
+	}
+	return false
+}
+
+func (x *Notice) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+// What a text tool asks for the events so far that have one UID.
+type Amendment struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Uid           string                 `protobuf:"bytes,1,opt,name=uid,proto3" json:"uid,omitempty"`
+	Title         string                 `protobuf:"bytes,2,opt,name=title,proto3" json:"title,omitempty"`
+	Location      string                 `protobuf:"bytes,3,opt,name=location,proto3" json:"location,omitempty"`
+	Hold          string                 `protobuf:"bytes,4,opt,name=hold,proto3" json:"hold,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Amendment) Reset() {
+	*x = Amendment{}
+	mi := &file_tool_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Amendment) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Amendment) ProtoMessage() {}
+
+func (x *Amendment) ProtoReflect() protoreflect.Message {
+	mi := &file_tool_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Amendment.ProtoReflect.Descriptor instead.
+func (*Amendment) Descriptor() ([]byte, []int) {
+	return file_tool_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Amendment) GetUid() string {
+	if x != nil {
+		return x.Uid
+	}
+	return ""
+}
+
+func (x *Amendment) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *Amendment) GetLocation() string {
+	if x != nil {
+		return x.Location
+	}
+	return ""
+}
+
+func (x *Amendment) GetHold() string {
+	if x != nil {
+		return x.Hold
+	}
+	return ""
+}
+
 type Result struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	Text      []byte                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
@@ -434,14 +731,18 @@ type Result struct {
 	Changes   []*Change              `protobuf:"bytes,12,rep,name=changes,proto3" json:"changes,omitempty"`
 	Missed    []*Missed              `protobuf:"bytes,13,rep,name=missed,proto3" json:"missed,omitempty"`
 	// On "mail" and "text": dates that were weighed and left out, the likeliest first.
-	Suggestions   []*Event `protobuf:"bytes,14,rep,name=suggestions,proto3" json:"suggestions,omitempty"`
+	Suggestions []*Event `protobuf:"bytes,14,rep,name=suggestions,proto3" json:"suggestions,omitempty"`
+	// Absent leaves the state as it is, and empty clears it.
+	State         []byte       `protobuf:"bytes,15,opt,name=state,proto3,oneof" json:"state,omitempty"`
+	Links         []*Link      `protobuf:"bytes,16,rep,name=links,proto3" json:"links,omitempty"`
+	Amendments    []*Amendment `protobuf:"bytes,17,rep,name=amendments,proto3" json:"amendments,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_tool_proto_msgTypes[6]
+	mi := &file_tool_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -453,7 +754,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[6]
+	mi := &file_tool_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -466,7 +767,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{6}
+	return file_tool_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Result) GetText() []byte {
@@ -567,6 +868,27 @@ func (x *Result) GetSuggestions() []*Event {
 	return nil
 }
 
+func (x *Result) GetState() []byte {
+	if x != nil {
+		return x.State
+	}
+	return nil
+}
+
+func (x *Result) GetLinks() []*Link {
+	if x != nil {
+		return x.Links
+	}
+	return nil
+}
+
+func (x *Result) GetAmendments() []*Amendment {
+	if x != nil {
+		return x.Amendments
+	}
+	return nil
+}
+
 // A mail that a poll tool knows of and could not fetch.
 type Missed struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -581,7 +903,7 @@ type Missed struct {
 
 func (x *Missed) Reset() {
 	*x = Missed{}
-	mi := &file_tool_proto_msgTypes[7]
+	mi := &file_tool_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -593,7 +915,7 @@ func (x *Missed) String() string {
 func (*Missed) ProtoMessage() {}
 
 func (x *Missed) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[7]
+	mi := &file_tool_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -606,7 +928,7 @@ func (x *Missed) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Missed.ProtoReflect.Descriptor instead.
 func (*Missed) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{7}
+	return file_tool_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Missed) GetId() string {
@@ -656,7 +978,7 @@ type Mail struct {
 
 func (x *Mail) Reset() {
 	*x = Mail{}
-	mi := &file_tool_proto_msgTypes[8]
+	mi := &file_tool_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -668,7 +990,7 @@ func (x *Mail) String() string {
 func (*Mail) ProtoMessage() {}
 
 func (x *Mail) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[8]
+	mi := &file_tool_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -681,7 +1003,7 @@ func (x *Mail) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Mail.ProtoReflect.Descriptor instead.
 func (*Mail) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{8}
+	return file_tool_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Mail) GetMessageId() string {
@@ -782,13 +1104,14 @@ type Event struct {
 	Confidence    float64  `protobuf:"fixed64,27,opt,name=confidence,proto3" json:"confidence,omitempty"`
 	Reference     string   `protobuf:"bytes,28,opt,name=reference,proto3" json:"reference,omitempty"`
 	People        []string `protobuf:"bytes,29,rep,name=people,proto3" json:"people,omitempty"`
+	Label         string   `protobuf:"bytes,30,opt,name=label,proto3" json:"label,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Event) Reset() {
 	*x = Event{}
-	mi := &file_tool_proto_msgTypes[9]
+	mi := &file_tool_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -800,7 +1123,7 @@ func (x *Event) String() string {
 func (*Event) ProtoMessage() {}
 
 func (x *Event) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[9]
+	mi := &file_tool_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -813,7 +1136,7 @@ func (x *Event) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Event.ProtoReflect.Descriptor instead.
 func (*Event) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{9}
+	return file_tool_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Event) GetUid() string {
@@ -1019,6 +1342,13 @@ func (x *Event) GetPeople() []string {
 	return nil
 }
 
+func (x *Event) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
 // What a mail says of an event that was announced before.
 type Change struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1039,7 +1369,7 @@ type Change struct {
 
 func (x *Change) Reset() {
 	*x = Change{}
-	mi := &file_tool_proto_msgTypes[10]
+	mi := &file_tool_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1051,7 +1381,7 @@ func (x *Change) String() string {
 func (*Change) ProtoMessage() {}
 
 func (x *Change) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[10]
+	mi := &file_tool_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1064,7 +1394,7 @@ func (x *Change) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Change.ProtoReflect.Descriptor instead.
 func (*Change) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{10}
+	return file_tool_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Change) GetIntent() string {
@@ -1145,7 +1475,7 @@ type Target struct {
 
 func (x *Target) Reset() {
 	*x = Target{}
-	mi := &file_tool_proto_msgTypes[11]
+	mi := &file_tool_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1157,7 +1487,7 @@ func (x *Target) String() string {
 func (*Target) ProtoMessage() {}
 
 func (x *Target) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[11]
+	mi := &file_tool_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1170,7 +1500,7 @@ func (x *Target) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Target.ProtoReflect.Descriptor instead.
 func (*Target) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{11}
+	return file_tool_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Target) GetStart() *Time {
@@ -1237,7 +1567,7 @@ type Revision struct {
 
 func (x *Revision) Reset() {
 	*x = Revision{}
-	mi := &file_tool_proto_msgTypes[12]
+	mi := &file_tool_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1249,7 +1579,7 @@ func (x *Revision) String() string {
 func (*Revision) ProtoMessage() {}
 
 func (x *Revision) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[12]
+	mi := &file_tool_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1262,7 +1592,7 @@ func (x *Revision) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Revision.ProtoReflect.Descriptor instead.
 func (*Revision) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{12}
+	return file_tool_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Revision) GetStart() *Time {
@@ -1325,7 +1655,7 @@ type Clock struct {
 
 func (x *Clock) Reset() {
 	*x = Clock{}
-	mi := &file_tool_proto_msgTypes[13]
+	mi := &file_tool_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1337,7 +1667,7 @@ func (x *Clock) String() string {
 func (*Clock) ProtoMessage() {}
 
 func (x *Clock) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[13]
+	mi := &file_tool_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1350,7 +1680,7 @@ func (x *Clock) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Clock.ProtoReflect.Descriptor instead.
 func (*Clock) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{13}
+	return file_tool_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Clock) GetHour() int32 {
@@ -1388,7 +1718,7 @@ type Time struct {
 
 func (x *Time) Reset() {
 	*x = Time{}
-	mi := &file_tool_proto_msgTypes[14]
+	mi := &file_tool_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1400,7 +1730,7 @@ func (x *Time) String() string {
 func (*Time) ProtoMessage() {}
 
 func (x *Time) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[14]
+	mi := &file_tool_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1413,7 +1743,7 @@ func (x *Time) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Time.ProtoReflect.Descriptor instead.
 func (*Time) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{14}
+	return file_tool_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Time) GetWall() *timestamppb.Timestamp {
@@ -1454,7 +1784,7 @@ type ZoneRule struct {
 
 func (x *ZoneRule) Reset() {
 	*x = ZoneRule{}
-	mi := &file_tool_proto_msgTypes[15]
+	mi := &file_tool_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1466,7 +1796,7 @@ func (x *ZoneRule) String() string {
 func (*ZoneRule) ProtoMessage() {}
 
 func (x *ZoneRule) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[15]
+	mi := &file_tool_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1479,7 +1809,7 @@ func (x *ZoneRule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ZoneRule.ProtoReflect.Descriptor instead.
 func (*ZoneRule) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{15}
+	return file_tool_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ZoneRule) GetStart() *timestamppb.Timestamp {
@@ -1549,7 +1879,7 @@ type Series struct {
 
 func (x *Series) Reset() {
 	*x = Series{}
-	mi := &file_tool_proto_msgTypes[16]
+	mi := &file_tool_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1561,7 +1891,7 @@ func (x *Series) String() string {
 func (*Series) ProtoMessage() {}
 
 func (x *Series) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[16]
+	mi := &file_tool_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1574,7 +1904,7 @@ func (x *Series) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Series.ProtoReflect.Descriptor instead.
 func (*Series) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{16}
+	return file_tool_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Series) GetUid() string {
@@ -1613,7 +1943,7 @@ type Written struct {
 
 func (x *Written) Reset() {
 	*x = Written{}
-	mi := &file_tool_proto_msgTypes[17]
+	mi := &file_tool_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1625,7 +1955,7 @@ func (x *Written) String() string {
 func (*Written) ProtoMessage() {}
 
 func (x *Written) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[17]
+	mi := &file_tool_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1638,7 +1968,7 @@ func (x *Written) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Written.ProtoReflect.Descriptor instead.
 func (*Written) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{17}
+	return file_tool_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Written) GetUid() string {
@@ -1686,7 +2016,7 @@ type Callable struct {
 
 func (x *Callable) Reset() {
 	*x = Callable{}
-	mi := &file_tool_proto_msgTypes[18]
+	mi := &file_tool_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1698,7 +2028,7 @@ func (x *Callable) String() string {
 func (*Callable) ProtoMessage() {}
 
 func (x *Callable) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[18]
+	mi := &file_tool_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1711,7 +2041,7 @@ func (x *Callable) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Callable.ProtoReflect.Descriptor instead.
 func (*Callable) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{18}
+	return file_tool_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Callable) GetTool() string {
@@ -1738,7 +2068,7 @@ type Proposal struct {
 
 func (x *Proposal) Reset() {
 	*x = Proposal{}
-	mi := &file_tool_proto_msgTypes[19]
+	mi := &file_tool_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1750,7 +2080,7 @@ func (x *Proposal) String() string {
 func (*Proposal) ProtoMessage() {}
 
 func (x *Proposal) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[19]
+	mi := &file_tool_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1763,7 +2093,7 @@ func (x *Proposal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Proposal.ProtoReflect.Descriptor instead.
 func (*Proposal) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{19}
+	return file_tool_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Proposal) GetTool() string {
@@ -1791,7 +2121,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_tool_proto_msgTypes[20]
+	mi := &file_tool_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1803,7 +2133,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[20]
+	mi := &file_tool_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1816,7 +2146,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{20}
+	return file_tool_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Answer) GetProposal() *Proposal {
@@ -1858,7 +2188,7 @@ const file_tool_proto_rawDesc = "" +
 	"\aSetting\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x1a\n" +
-	"\brequired\x18\x03 \x01(\bR\brequired\"\x84\x04\n" +
+	"\brequired\x18\x03 \x01(\bR\brequired\"\xe3\x05\n" +
 	"\x04Call\x12\x14\n" +
 	"\x05trace\x18\x01 \x01(\tR\x05trace\x12\x12\n" +
 	"\x04hook\x18\x02 \x01(\tR\x04hook\x12\x12\n" +
@@ -1876,7 +2206,35 @@ const file_tool_proto_rawDesc = "" +
 	"\x06series\x18\f \x03(\v2\x19.emaildrop.tool.v1.SeriesR\x06series\x127\n" +
 	"\bcallable\x18\r \x03(\v2\x1b.emaildrop.tool.v1.CallableR\bcallable\x123\n" +
 	"\aanswers\x18\x0e \x03(\v2\x19.emaildrop.tool.v1.AnswerR\aanswers\x12\x17\n" +
-	"\ano_wait\x18\x0f \x01(\bR\x06noWait\"\xa5\x04\n" +
+	"\ano_wait\x18\x0f \x01(\bR\x06noWait\x12\x1f\n" +
+	"\vkeeps_state\x18\x10 \x01(\bR\n" +
+	"keepsState\x12\x14\n" +
+	"\x05state\x18\x11 \x01(\fR\x05state\x12\x14\n" +
+	"\x05stdin\x18\x12 \x01(\fR\x05stdin\x12-\n" +
+	"\x05links\x18\x13 \x03(\v2\x17.emaildrop.tool.v1.LinkR\x05links\x123\n" +
+	"\anotices\x18\x14 \x03(\v2\x19.emaildrop.tool.v1.NoticeR\anotices\x12\x18\n" +
+	"\aomitted\x18\x15 \x01(\x05R\aomitted\x12\x12\n" +
+	"\x04page\x18\x16 \x01(\tR\x04page\",\n" +
+	"\x04Link\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"\xa3\x02\n" +
+	"\x06Notice\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x12\n" +
+	"\x04kind\x18\x02 \x01(\tR\x04kind\x12.\n" +
+	"\x04time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12.\n" +
+	"\x05event\x18\x04 \x01(\v2\x18.emaildrop.tool.v1.EventR\x05event\x12*\n" +
+	"\x03was\x18\x05 \x01(\v2\x18.emaildrop.tool.v1.EventR\x03was\x12\x12\n" +
+	"\x04verb\x18\x06 \x01(\tR\x04verb\x12\x12\n" +
+	"\x04part\x18\a \x01(\tR\x04part\x12\x16\n" +
+	"\x06reason\x18\b \x01(\tR\x06reason\x12\x17\n" +
+	"\aby_user\x18\t \x01(\bR\x06byUser\x12\x10\n" +
+	"\x03url\x18\n" +
+	" \x01(\tR\x03url\"c\n" +
+	"\tAmendment\x12\x10\n" +
+	"\x03uid\x18\x01 \x01(\tR\x03uid\x12\x14\n" +
+	"\x05title\x18\x02 \x01(\tR\x05title\x12\x1a\n" +
+	"\blocation\x18\x03 \x01(\tR\blocation\x12\x12\n" +
+	"\x04hold\x18\x04 \x01(\tR\x04hold\"\xb7\x05\n" +
 	"\x06Result\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\fR\x04text\x12\x16\n" +
 	"\x06stderr\x18\x02 \x01(\fR\x06stderr\x12\x1b\n" +
@@ -1892,7 +2250,13 @@ const file_tool_proto_rawDesc = "" +
 	"\tproposals\x18\v \x03(\v2\x1b.emaildrop.tool.v1.ProposalR\tproposals\x123\n" +
 	"\achanges\x18\f \x03(\v2\x19.emaildrop.tool.v1.ChangeR\achanges\x121\n" +
 	"\x06missed\x18\r \x03(\v2\x19.emaildrop.tool.v1.MissedR\x06missed\x12:\n" +
-	"\vsuggestions\x18\x0e \x03(\v2\x18.emaildrop.tool.v1.EventR\vsuggestions\"^\n" +
+	"\vsuggestions\x18\x0e \x03(\v2\x18.emaildrop.tool.v1.EventR\vsuggestions\x12\x19\n" +
+	"\x05state\x18\x0f \x01(\fH\x00R\x05state\x88\x01\x01\x12-\n" +
+	"\x05links\x18\x10 \x03(\v2\x17.emaildrop.tool.v1.LinkR\x05links\x12<\n" +
+	"\n" +
+	"amendments\x18\x11 \x03(\v2\x1c.emaildrop.tool.v1.AmendmentR\n" +
+	"amendmentsB\b\n" +
+	"\x06_state\"^\n" +
 	"\x06Missed\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04from\x18\x02 \x01(\tR\x04from\x12\x18\n" +
@@ -1911,7 +2275,7 @@ const file_tool_proto_rawDesc = "" +
 	"\vin_reply_to\x18\b \x01(\tR\tinReplyTo\x12\x1e\n" +
 	"\n" +
 	"references\x18\t \x01(\tR\n" +
-	"references\"\xa6\a\n" +
+	"references\"\xbc\a\n" +
 	"\x05Event\x12\x10\n" +
 	"\x03uid\x18\x01 \x01(\tR\x03uid\x12\x1a\n" +
 	"\bsequence\x18\x02 \x01(\x05R\bsequence\x120\n" +
@@ -1945,7 +2309,8 @@ const file_tool_proto_rawDesc = "" +
 	"confidence\x18\x1b \x01(\x01R\n" +
 	"confidence\x12\x1c\n" +
 	"\treference\x18\x1c \x01(\tR\treference\x12\x16\n" +
-	"\x06people\x18\x1d \x03(\tR\x06people\"\xd8\x02\n" +
+	"\x06people\x18\x1d \x03(\tR\x06people\x12\x14\n" +
+	"\x05label\x18\x1e \x01(\tR\x05label\"\xd8\x02\n" +
 	"\x06Change\x12\x16\n" +
 	"\x06intent\x18\x01 \x01(\tR\x06intent\x121\n" +
 	"\x06target\x18\x02 \x01(\v2\x19.emaildrop.tool.v1.TargetR\x06target\x12-\n" +
@@ -2030,7 +2395,7 @@ func file_tool_proto_rawDescGZIP() []byte {
 	return file_tool_proto_rawDescData
 }
 
-var file_tool_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_tool_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
 var file_tool_proto_goTypes = []any{
 	(*DescribeRequest)(nil),       // 0: emaildrop.tool.v1.DescribeRequest
 	(*WarmRequest)(nil),           // 1: emaildrop.tool.v1.WarmRequest
@@ -2038,74 +2403,84 @@ var file_tool_proto_goTypes = []any{
 	(*Manifest)(nil),              // 3: emaildrop.tool.v1.Manifest
 	(*Setting)(nil),               // 4: emaildrop.tool.v1.Setting
 	(*Call)(nil),                  // 5: emaildrop.tool.v1.Call
-	(*Result)(nil),                // 6: emaildrop.tool.v1.Result
-	(*Missed)(nil),                // 7: emaildrop.tool.v1.Missed
-	(*Mail)(nil),                  // 8: emaildrop.tool.v1.Mail
-	(*Event)(nil),                 // 9: emaildrop.tool.v1.Event
-	(*Change)(nil),                // 10: emaildrop.tool.v1.Change
-	(*Target)(nil),                // 11: emaildrop.tool.v1.Target
-	(*Revision)(nil),              // 12: emaildrop.tool.v1.Revision
-	(*Clock)(nil),                 // 13: emaildrop.tool.v1.Clock
-	(*Time)(nil),                  // 14: emaildrop.tool.v1.Time
-	(*ZoneRule)(nil),              // 15: emaildrop.tool.v1.ZoneRule
-	(*Series)(nil),                // 16: emaildrop.tool.v1.Series
-	(*Written)(nil),               // 17: emaildrop.tool.v1.Written
-	(*Callable)(nil),              // 18: emaildrop.tool.v1.Callable
-	(*Proposal)(nil),              // 19: emaildrop.tool.v1.Proposal
-	(*Answer)(nil),                // 20: emaildrop.tool.v1.Answer
-	(*timestamppb.Timestamp)(nil), // 21: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 22: google.protobuf.Duration
+	(*Link)(nil),                  // 6: emaildrop.tool.v1.Link
+	(*Notice)(nil),                // 7: emaildrop.tool.v1.Notice
+	(*Amendment)(nil),             // 8: emaildrop.tool.v1.Amendment
+	(*Result)(nil),                // 9: emaildrop.tool.v1.Result
+	(*Missed)(nil),                // 10: emaildrop.tool.v1.Missed
+	(*Mail)(nil),                  // 11: emaildrop.tool.v1.Mail
+	(*Event)(nil),                 // 12: emaildrop.tool.v1.Event
+	(*Change)(nil),                // 13: emaildrop.tool.v1.Change
+	(*Target)(nil),                // 14: emaildrop.tool.v1.Target
+	(*Revision)(nil),              // 15: emaildrop.tool.v1.Revision
+	(*Clock)(nil),                 // 16: emaildrop.tool.v1.Clock
+	(*Time)(nil),                  // 17: emaildrop.tool.v1.Time
+	(*ZoneRule)(nil),              // 18: emaildrop.tool.v1.ZoneRule
+	(*Series)(nil),                // 19: emaildrop.tool.v1.Series
+	(*Written)(nil),               // 20: emaildrop.tool.v1.Written
+	(*Callable)(nil),              // 21: emaildrop.tool.v1.Callable
+	(*Proposal)(nil),              // 22: emaildrop.tool.v1.Proposal
+	(*Answer)(nil),                // 23: emaildrop.tool.v1.Answer
+	(*timestamppb.Timestamp)(nil), // 24: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 25: google.protobuf.Duration
 }
 var file_tool_proto_depIdxs = []int32{
 	4,  // 0: emaildrop.tool.v1.Manifest.settings:type_name -> emaildrop.tool.v1.Setting
-	21, // 1: emaildrop.tool.v1.Call.now:type_name -> google.protobuf.Timestamp
-	8,  // 2: emaildrop.tool.v1.Call.mail:type_name -> emaildrop.tool.v1.Mail
-	9,  // 3: emaildrop.tool.v1.Call.events:type_name -> emaildrop.tool.v1.Event
-	16, // 4: emaildrop.tool.v1.Call.series:type_name -> emaildrop.tool.v1.Series
-	18, // 5: emaildrop.tool.v1.Call.callable:type_name -> emaildrop.tool.v1.Callable
-	20, // 6: emaildrop.tool.v1.Call.answers:type_name -> emaildrop.tool.v1.Answer
-	8,  // 7: emaildrop.tool.v1.Result.mail:type_name -> emaildrop.tool.v1.Mail
-	9,  // 8: emaildrop.tool.v1.Result.events:type_name -> emaildrop.tool.v1.Event
-	17, // 9: emaildrop.tool.v1.Result.written:type_name -> emaildrop.tool.v1.Written
-	19, // 10: emaildrop.tool.v1.Result.proposals:type_name -> emaildrop.tool.v1.Proposal
-	10, // 11: emaildrop.tool.v1.Result.changes:type_name -> emaildrop.tool.v1.Change
-	7,  // 12: emaildrop.tool.v1.Result.missed:type_name -> emaildrop.tool.v1.Missed
-	9,  // 13: emaildrop.tool.v1.Result.suggestions:type_name -> emaildrop.tool.v1.Event
-	21, // 14: emaildrop.tool.v1.Mail.sent:type_name -> google.protobuf.Timestamp
-	21, // 15: emaildrop.tool.v1.Event.stamp:type_name -> google.protobuf.Timestamp
-	14, // 16: emaildrop.tool.v1.Event.recurrence_id:type_name -> emaildrop.tool.v1.Time
-	14, // 17: emaildrop.tool.v1.Event.start:type_name -> emaildrop.tool.v1.Time
-	14, // 18: emaildrop.tool.v1.Event.end:type_name -> emaildrop.tool.v1.Time
-	14, // 19: emaildrop.tool.v1.Event.rdates:type_name -> emaildrop.tool.v1.Time
-	14, // 20: emaildrop.tool.v1.Event.exdates:type_name -> emaildrop.tool.v1.Time
-	14, // 21: emaildrop.tool.v1.Event.moved_from:type_name -> emaildrop.tool.v1.Time
-	11, // 22: emaildrop.tool.v1.Change.target:type_name -> emaildrop.tool.v1.Target
-	12, // 23: emaildrop.tool.v1.Change.new:type_name -> emaildrop.tool.v1.Revision
-	9,  // 24: emaildrop.tool.v1.Change.otherwise:type_name -> emaildrop.tool.v1.Event
-	21, // 25: emaildrop.tool.v1.Change.stamp:type_name -> google.protobuf.Timestamp
-	14, // 26: emaildrop.tool.v1.Target.start:type_name -> emaildrop.tool.v1.Time
-	14, // 27: emaildrop.tool.v1.Target.through:type_name -> emaildrop.tool.v1.Time
-	13, // 28: emaildrop.tool.v1.Target.clock:type_name -> emaildrop.tool.v1.Clock
-	14, // 29: emaildrop.tool.v1.Revision.start:type_name -> emaildrop.tool.v1.Time
-	14, // 30: emaildrop.tool.v1.Revision.end:type_name -> emaildrop.tool.v1.Time
-	13, // 31: emaildrop.tool.v1.Revision.clock:type_name -> emaildrop.tool.v1.Clock
-	22, // 32: emaildrop.tool.v1.Revision.shift:type_name -> google.protobuf.Duration
-	21, // 33: emaildrop.tool.v1.Time.wall:type_name -> google.protobuf.Timestamp
-	15, // 34: emaildrop.tool.v1.Time.rules:type_name -> emaildrop.tool.v1.ZoneRule
-	21, // 35: emaildrop.tool.v1.ZoneRule.start:type_name -> google.protobuf.Timestamp
-	9,  // 36: emaildrop.tool.v1.Series.events:type_name -> emaildrop.tool.v1.Event
-	19, // 37: emaildrop.tool.v1.Answer.proposal:type_name -> emaildrop.tool.v1.Proposal
-	5,  // 38: emaildrop.tool.v1.Tool.Run:input_type -> emaildrop.tool.v1.Call
-	0,  // 39: emaildrop.tool.v1.Tool.Describe:input_type -> emaildrop.tool.v1.DescribeRequest
-	1,  // 40: emaildrop.tool.v1.Tool.Warm:input_type -> emaildrop.tool.v1.WarmRequest
-	6,  // 41: emaildrop.tool.v1.Tool.Run:output_type -> emaildrop.tool.v1.Result
-	3,  // 42: emaildrop.tool.v1.Tool.Describe:output_type -> emaildrop.tool.v1.Manifest
-	2,  // 43: emaildrop.tool.v1.Tool.Warm:output_type -> emaildrop.tool.v1.WarmReply
-	41, // [41:44] is the sub-list for method output_type
-	38, // [38:41] is the sub-list for method input_type
-	38, // [38:38] is the sub-list for extension type_name
-	38, // [38:38] is the sub-list for extension extendee
-	0,  // [0:38] is the sub-list for field type_name
+	24, // 1: emaildrop.tool.v1.Call.now:type_name -> google.protobuf.Timestamp
+	11, // 2: emaildrop.tool.v1.Call.mail:type_name -> emaildrop.tool.v1.Mail
+	12, // 3: emaildrop.tool.v1.Call.events:type_name -> emaildrop.tool.v1.Event
+	19, // 4: emaildrop.tool.v1.Call.series:type_name -> emaildrop.tool.v1.Series
+	21, // 5: emaildrop.tool.v1.Call.callable:type_name -> emaildrop.tool.v1.Callable
+	23, // 6: emaildrop.tool.v1.Call.answers:type_name -> emaildrop.tool.v1.Answer
+	6,  // 7: emaildrop.tool.v1.Call.links:type_name -> emaildrop.tool.v1.Link
+	7,  // 8: emaildrop.tool.v1.Call.notices:type_name -> emaildrop.tool.v1.Notice
+	24, // 9: emaildrop.tool.v1.Notice.time:type_name -> google.protobuf.Timestamp
+	12, // 10: emaildrop.tool.v1.Notice.event:type_name -> emaildrop.tool.v1.Event
+	12, // 11: emaildrop.tool.v1.Notice.was:type_name -> emaildrop.tool.v1.Event
+	11, // 12: emaildrop.tool.v1.Result.mail:type_name -> emaildrop.tool.v1.Mail
+	12, // 13: emaildrop.tool.v1.Result.events:type_name -> emaildrop.tool.v1.Event
+	20, // 14: emaildrop.tool.v1.Result.written:type_name -> emaildrop.tool.v1.Written
+	22, // 15: emaildrop.tool.v1.Result.proposals:type_name -> emaildrop.tool.v1.Proposal
+	13, // 16: emaildrop.tool.v1.Result.changes:type_name -> emaildrop.tool.v1.Change
+	10, // 17: emaildrop.tool.v1.Result.missed:type_name -> emaildrop.tool.v1.Missed
+	12, // 18: emaildrop.tool.v1.Result.suggestions:type_name -> emaildrop.tool.v1.Event
+	6,  // 19: emaildrop.tool.v1.Result.links:type_name -> emaildrop.tool.v1.Link
+	8,  // 20: emaildrop.tool.v1.Result.amendments:type_name -> emaildrop.tool.v1.Amendment
+	24, // 21: emaildrop.tool.v1.Mail.sent:type_name -> google.protobuf.Timestamp
+	24, // 22: emaildrop.tool.v1.Event.stamp:type_name -> google.protobuf.Timestamp
+	17, // 23: emaildrop.tool.v1.Event.recurrence_id:type_name -> emaildrop.tool.v1.Time
+	17, // 24: emaildrop.tool.v1.Event.start:type_name -> emaildrop.tool.v1.Time
+	17, // 25: emaildrop.tool.v1.Event.end:type_name -> emaildrop.tool.v1.Time
+	17, // 26: emaildrop.tool.v1.Event.rdates:type_name -> emaildrop.tool.v1.Time
+	17, // 27: emaildrop.tool.v1.Event.exdates:type_name -> emaildrop.tool.v1.Time
+	17, // 28: emaildrop.tool.v1.Event.moved_from:type_name -> emaildrop.tool.v1.Time
+	14, // 29: emaildrop.tool.v1.Change.target:type_name -> emaildrop.tool.v1.Target
+	15, // 30: emaildrop.tool.v1.Change.new:type_name -> emaildrop.tool.v1.Revision
+	12, // 31: emaildrop.tool.v1.Change.otherwise:type_name -> emaildrop.tool.v1.Event
+	24, // 32: emaildrop.tool.v1.Change.stamp:type_name -> google.protobuf.Timestamp
+	17, // 33: emaildrop.tool.v1.Target.start:type_name -> emaildrop.tool.v1.Time
+	17, // 34: emaildrop.tool.v1.Target.through:type_name -> emaildrop.tool.v1.Time
+	16, // 35: emaildrop.tool.v1.Target.clock:type_name -> emaildrop.tool.v1.Clock
+	17, // 36: emaildrop.tool.v1.Revision.start:type_name -> emaildrop.tool.v1.Time
+	17, // 37: emaildrop.tool.v1.Revision.end:type_name -> emaildrop.tool.v1.Time
+	16, // 38: emaildrop.tool.v1.Revision.clock:type_name -> emaildrop.tool.v1.Clock
+	25, // 39: emaildrop.tool.v1.Revision.shift:type_name -> google.protobuf.Duration
+	24, // 40: emaildrop.tool.v1.Time.wall:type_name -> google.protobuf.Timestamp
+	18, // 41: emaildrop.tool.v1.Time.rules:type_name -> emaildrop.tool.v1.ZoneRule
+	24, // 42: emaildrop.tool.v1.ZoneRule.start:type_name -> google.protobuf.Timestamp
+	12, // 43: emaildrop.tool.v1.Series.events:type_name -> emaildrop.tool.v1.Event
+	22, // 44: emaildrop.tool.v1.Answer.proposal:type_name -> emaildrop.tool.v1.Proposal
+	5,  // 45: emaildrop.tool.v1.Tool.Run:input_type -> emaildrop.tool.v1.Call
+	0,  // 46: emaildrop.tool.v1.Tool.Describe:input_type -> emaildrop.tool.v1.DescribeRequest
+	1,  // 47: emaildrop.tool.v1.Tool.Warm:input_type -> emaildrop.tool.v1.WarmRequest
+	9,  // 48: emaildrop.tool.v1.Tool.Run:output_type -> emaildrop.tool.v1.Result
+	3,  // 49: emaildrop.tool.v1.Tool.Describe:output_type -> emaildrop.tool.v1.Manifest
+	2,  // 50: emaildrop.tool.v1.Tool.Warm:output_type -> emaildrop.tool.v1.WarmReply
+	48, // [48:51] is the sub-list for method output_type
+	45, // [45:48] is the sub-list for method input_type
+	45, // [45:45] is the sub-list for extension type_name
+	45, // [45:45] is the sub-list for extension extendee
+	0,  // [0:45] is the sub-list for field type_name
 }
 
 func init() { file_tool_proto_init() }
@@ -2113,13 +2488,14 @@ func file_tool_proto_init() {
 	if File_tool_proto != nil {
 		return
 	}
+	file_tool_proto_msgTypes[9].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tool_proto_rawDesc), len(file_tool_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   21,
+			NumMessages:   24,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

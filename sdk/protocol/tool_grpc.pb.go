@@ -33,7 +33,8 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 type ToolClient interface {
-	// Run does one call. A process gets at most one.
+	// Run does one call. A process gets at most one. To fail and yet save state,
+	// return an exit_code, or put a Result with the state in the status's details.
 	Run(ctx context.Context, in *Call, opts ...grpc.CallOption) (*Result, error)
 	// Describe says what the plugin is. It runs with no egress and no settings.
 	Describe(ctx context.Context, in *DescribeRequest, opts ...grpc.CallOption) (*Manifest, error)
@@ -83,7 +84,8 @@ func (c *toolClient) Warm(ctx context.Context, in *WarmRequest, opts ...grpc.Cal
 // All implementations must embed UnimplementedToolServer
 // for forward compatibility.
 type ToolServer interface {
-	// Run does one call. A process gets at most one.
+	// Run does one call. A process gets at most one. To fail and yet save state,
+	// return an exit_code, or put a Result with the state in the status's details.
 	Run(context.Context, *Call) (*Result, error)
 	// Describe says what the plugin is. It runs with no egress and no settings.
 	Describe(context.Context, *DescribeRequest) (*Manifest, error)

@@ -11,8 +11,10 @@ import (
 	"context"
 	"encoding"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/emaildrop/emaildrop/sdk"
@@ -29,6 +31,10 @@ type Chamber struct {
 	Settings any
 	// Egress is the tool's allowlist: host:port or *.suffix:port.
 	Egress []string
+	// KeepsState is state = true. State then passes from each call to the next,
+	// also from one that fails, and the calls are made in turn.
+	KeepsState bool
+	State      sdk.State
 
 	// Handlers answer HTTP and HTTPS at the host:port of their key.
 	// A key that Egress does not allow is never reached.
@@ -39,6 +45,7 @@ type Chamber struct {
 
 	authority authority
 	journal   journal
+	turn      sync.Mutex
 }
 
 // Call runs the plugin once. Fields that call leaves empty get the same values
@@ -50,6 +57,14 @@ type Chamber struct {
 func (c *Chamber) Call(ctx context.Context, call sdk.Call) (*sdk.Result, error) {
 	if err := c.complete(&call); err != nil {
 		return nil, err
+	}
+	if c.KeepsState {
+		if call.Hook == sdk.HookMail || call.Hook == sdk.HookText {
+			return nil, fmt.Errorf("sdktest: a tool on the %q hook cannot keep state", call.Hook)
+		}
+		c.turn.Lock()
+		defer c.turn.Unlock()
+		call.KeepsState, call.State = true, c.State
 	}
 	var received sdk.Call
 	if err := transmit(&call, &received); err != nil {
@@ -67,7 +82,7 @@ func (c *Chamber) Call(ctx context.Context, call sdk.Call) (*sdk.Result, error) 
 	ctx = egress.With(ctx, egress.Override{Broker: address, Roots: c.authority.roots()})
 
 	returned, err := c.Plugin.Call(ctx, &received)
-	if err != nil {
+	if err := cmp.Or(err, c.keep(returned)); err != nil {
 		return nil, err
 	}
 	var result sdk.Result
@@ -75,6 +90,20 @@ func (c *Chamber) Call(ctx context.Context, call sdk.Call) (*sdk.Result, error) 
 		return nil, err
 	}
 	return &result, nil
+}
+
+// keep is stricter than emaildrop, which only warns of state that it does not save.
+func (c *Chamber) keep(result *sdk.Result) error {
+	switch {
+	case result == nil || result.State == nil:
+	case !c.KeepsState:
+		return errors.New("sdktest: the plugin left state, but KeepsState is not set")
+	case len(result.State) > sdk.MaxState:
+		return fmt.Errorf("sdktest: the plugin left %d bytes of state, and the limit is %d", len(result.State), sdk.MaxState)
+	default:
+		c.State = result.State
+	}
+	return nil
 }
 
 // Dialed returns the target of each connection that was let through, in order,

@@ -31,7 +31,7 @@ const (
 // with its defaults filled in and its text clipped.
 func Admit(e sdk.Event) (sdk.Event, error) {
 	e.Status, e.Origin = cmp.Or(e.Status, sdk.Confirmed), cmp.Or(e.Origin, sdk.FromProse)
-	e.Notes, e.Sender, e.Subject = nil, "", ""
+	e.Notes, e.Sender, e.Subject, e.Label = nil, "", "", ""
 	e.Title, e.Location = plain.Clip(e.Title, 1000), plain.Clip(e.Location, 2000)
 	e.Description, e.Evidence = plain.Clip(e.Description, 64<<10), plain.Clip(e.Evidence, 4000)
 	e.Review, e.Organizer = plain.Clip(e.Review, 1000), plain.Clip(e.Organizer, 320)
