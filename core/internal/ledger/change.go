@@ -33,7 +33,7 @@ func (rest *remainder) settle(m mention) {
 func (rest *remainder) fallBack(m mention) {
 	if !m.Otherwise.Start.IsZero() || m.Otherwise.Status == sdk.Cancelled {
 		c := match.Announcement(m.Otherwise)
-		if c.Review = cmp.Or(c.Review, m.Review); m.Origin == sdk.FromModel {
+		if m.Origin == sdk.FromModel {
 			c.Origin = m.Origin
 		}
 		c.Otherwise.Stamp = cmp.Or(c.Stamp, m.Stamp)

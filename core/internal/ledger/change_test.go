@@ -217,6 +217,15 @@ func TestAChangeThatFindsNothing(t *testing.T) {
 	r.wantWaiting("check Fair 4: unmatched")
 }
 
+func TestADoubtedMoveThatFindsNothingHoldsOnlyWhatRestsOnIt(t *testing.T) {
+	r := newRig(t)
+	fair, quiz := move(about("fair", undated), sdk.Revision{Start: date(4)}), move(about("quiz", undated), sdk.Revision{Start: date(5)})
+	fair.Review, quiz.Review, quiz.Otherwise = "perhaps", "perhaps", prose("Quiz", date(5))
+	r.read(school, ledger.Reading{Events: []sdk.Event{prose("Fair", date(4))}, Changes: []sdk.Change{fair, quiz}})
+	r.wantDates("Fair 4")
+	r.wantWaiting("add Quiz 5: reader_doubt")
+}
+
 func TestEachOccurrenceIsAnItem(t *testing.T) {
 	r := newRig(t)
 	r.mail(school, daily(invitation(0, "Standup", march(8, 9))))

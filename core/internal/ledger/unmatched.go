@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -20,7 +21,7 @@ func (r *recorder) unmatched(m mention) error {
 	}
 	shown := m.Otherwise
 	if shown.Start.IsZero() {
-		shown = sdk.Event{Title: m.Target.Words, Start: m.Target.Start, AllDay: calendar.IsDate(m.Target.Start), Evidence: m.Evidence}
+		shown = sdk.Event{Title: cmp.Or(m.Target.Words, r.mail.Subject), Start: m.Target.Start, AllDay: calendar.IsDate(m.Target.Start), Evidence: m.Evidence}
 	}
 	coming, err := r.sendersEvents(m.Change)
 	if err != nil {

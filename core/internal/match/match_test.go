@@ -40,7 +40,7 @@ func with(e sdk.Event, edit func(*sdk.Event)) sdk.Event {
 
 // known are the office's events. Each came by the mail whose id is its own.
 var known = []sdk.Event{
-	event("Spring Concert", at(5, 18), "The Spring Concert is on the 5th"),
+	with(event("Spring Concert", at(5, 18), "The Spring Concert is on the 5th"), func(e *sdk.Event) { e.End = at(5, 20) }),
 	event("Away game", at(6, 9), "Saturday 6th against the Hawks"),
 	event("Away game", at(13, 9), "Saturday 13th against the Otters"),
 	event("Eye test", at(9, 10), "An eye test for Mason Novak"),
@@ -135,6 +135,7 @@ func TestWhetherAnEventIsKnown(t *testing.T) {
 	}{
 		"a shorter title":       {match.Mail{}, event("the concert", date(5), ""), "sure: Spring Concert 5"},
 		"another title":         {match.Mail{Sender: nurse}, event("An evening of song", at(5, 18), ""), "repeats: Spring Concert 5"},
+		"another title and end": {match.Mail{}, with(event("Quiz", at(5, 18), ""), func(e *sdk.Event) { e.End = at(5, 19) }), ""},
 		"only the day":          {match.Mail{}, event("Quiz", date(5), ""), ""},
 		"another hour":          {match.Mail{}, event("Spring Concert", at(5, 19), ""), "may replace: Spring Concert 5"},
 		"another day":           {match.Mail{}, event("Spring Concert", at(12, 18), ""), ""},
@@ -183,6 +184,7 @@ func TestAMailSaysEachThingOnce(t *testing.T) {
 			{Intent: sdk.Cancel, Target: sdk.Target{Start: date(8)}},
 			{Intent: sdk.Move, Target: sdk.Target{Words: "concert", Start: date(5)}, New: sdk.Revision{Start: date(6)}},
 			{Intent: sdk.Skip, Target: sdk.Target{Words: "chess"}},
+			{Intent: sdk.Remind},
 		}, time.UTC)
 	var got []string
 	for _, m := range mentions {

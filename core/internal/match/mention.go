@@ -38,13 +38,16 @@ func Mentions(events []sdk.Event, changes []sdk.Change, zone *time.Location) (me
 		}
 		if best >= 0 {
 			c, merged[best] = merge(c, mentions[best]), true
+		} else if !c.Otherwise.Start.IsZero() {
+			c.Otherwise.Review = cmp.Or(c.Otherwise.Review, c.Review) // it has no other ground than the change
 		}
 		if Announces(c) {
 			c.Target = completed(Announcement(c.Otherwise).Target, c.Target)
 		}
-		if best >= 0 {
+		switch idle := c.Intent == sdk.Remind && !Announces(c); {
+		case best >= 0:
 			mentions[best] = c
-		} else {
+		case !idle || len(mentions) == 0:
 			mentions = append(mentions, c)
 		}
 	}

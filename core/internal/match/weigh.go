@@ -131,7 +131,7 @@ func (e evidence) fromOwn() Verdict {
 		return verdictIf(e.alike, Unsure) // stale news, or a change of mind
 	case e.when >= sameDay && e.alike, e.sameUID:
 		return Sure
-	case e.when == sameStart && (e.venue != clash || e.named > 0 || recalls):
+	case e.when == sameStart && (!e.parallel() || recalls):
 		return verdictIf(!calendar.Repeats(e.Otherwise) || calendar.Repeats(e.event), Repeats)
 	case e.when >= sameDay:
 		return verdictIf(e.booking == agree || recalls && (e.when == sameDay || e.around > 0), Repeats)
@@ -139,6 +139,14 @@ func (e evidence) fromOwn() Verdict {
 		return Apart
 	}
 	return verdictIf(e.alike && (e.when == otherTime || e.booking == agree), MayReplace)
+}
+
+// parallel reports whether two things that start together have nothing else in
+// common, and differ in their place or their end.
+func (e evidence) parallel() bool {
+	told, known := e.Otherwise.End, e.event.End
+	otherEnd := !told.IsZero() && !known.IsZero() && !told.Instant().Equal(known.Instant())
+	return e.named == 0 && (e.venue == clash || otherEnd && e.venue != agree && e.around == 0)
 }
 
 // fromElsewhere judges an announcement from another organisation. Two schools
