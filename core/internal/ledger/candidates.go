@@ -123,7 +123,10 @@ func (r *recorder) candidates(c sdk.Change, ids []int64) (candidates []*match.Ca
 			return nil, err
 		}
 		// Two events with UIDs of their own are never the same.
-		if match.Keyed(c.Otherwise) && slices.ContainsFunc(s.Versions, func(v store.Version) bool { return r.heeds(v) && calendar.Structured(v.Event) }) {
+		otherUID := func(v store.Version) bool {
+			return r.heeds(v) && calendar.Structured(v.Event) && v.Event.UID != c.Otherwise.UID
+		}
+		if match.Keyed(c.Otherwise) && slices.ContainsFunc(s.Versions, otherUID) {
 			continue
 		}
 		key := view{id, !match.Announces(c)}

@@ -49,7 +49,7 @@ type aim struct {
 
 // change records the changes of a mail. All are matched before any is applied,
 // so that two events can swap their dates.
-func (r *recorder) change(mentions []mention) (rest remainder, _ error) {
+func (r *recorder) change(mentions, announcements []mention) (rest remainder, _ error) {
 	rest.replaces = map[int]match.Fit{}
 	var aims []aim
 	for _, m := range mentions {
@@ -59,9 +59,13 @@ func (r *recorder) change(mentions []mention) (rest remainder, _ error) {
 		}
 		if v, id := r.doneBefore(m.Change, fits); id != 0 {
 			r.claims[claim{id, calendar.OccurrenceKey(v.Event)}] = claimant{m.Intent, true}
-			r.report(m, v.Event, Unchanged, "it was dealt with before")
+			if isWaiting(v) {
+				r.report(m, v.Event, Held, v.Reason)
+			} else {
+				r.report(m, v.Event, Unchanged, "it was dealt with before")
+			}
 			rest.made = append(rest.made, v.Event)
-		} else if len(fits) > 0 {
+		} else if fits = withoutOwnNews(fits, m, announcements); len(fits) > 0 {
 			aims = append(aims, aim{m, fits})
 		} else {
 			rest.fallBack(m)
@@ -79,6 +83,16 @@ func (r *recorder) change(mentions []mention) (rest remainder, _ error) {
 		}
 	}
 	return rest, nil
+}
+
+// withoutOwnNews leaves out the events that only this mail has told of, and
+// tells of still. They were not there when it was first read, and "an hour
+// later, so at five" must not come to six.
+func withoutOwnNews(fits []match.Fit, change mention, announcements []mention) []match.Fit {
+	return slices.DeleteFunc(fits, func(fit match.Fit) bool {
+		tells := func(m mention) bool { return m.Otherwise.Start.Instant().Equal(fit.Events[0].Start.Instant()) }
+		return fit.OnlyHere && (slices.ContainsFunc(announcements, tells) || calendar.Shifts(change.Change) && tells(change))
+	})
 }
 
 func (r *recorder) apply(a aim, rest *remainder) error {
@@ -157,15 +171,28 @@ func (r *recorder) doneBefore(c sdk.Change, fits []match.Fit) (_ store.Version, 
 	}
 	for _, id := range ids {
 		for _, v := range r.loaded[id].Versions {
-			// One that waits, or came from a doubted sender, may count for more this time.
-			if v.Inferred == nil || v.State == store.Waiting || v.State == store.Moot && v.Doubted && r.doubt == "" || v.Inferred.Intent != c.Intent {
-				continue
-			}
-			sameMail := v.Mail == r.mail.ID || v.Sender == r.mail.Sender && v.Inferred.Stamp.Equal(c.Stamp)
-			if sameMail && (c.Evidence != "" && v.Inferred.Evidence == c.Evidence || calendar.Tell(*v.Inferred, time.UTC) == calendar.Tell(c, time.UTC)) {
+			if v.Inferred != nil && r.settles(v, c) {
 				return v, id
 			}
 		}
 	}
 	return store.Version{}, 0
+}
+
+// settles reports whether an inferred version already stands for a change.
+func (r *recorder) settles(v store.Version, c sdk.Change) bool {
+	sameMail := v.Mail == r.mail.ID || v.Sender == r.mail.Sender && v.Inferred.Stamp.Equal(c.Stamp)
+	if !sameMail || v.Inferred.Intent != c.Intent {
+		return false
+	}
+	sameReading := calendar.Tell(*v.Inferred, time.UTC) == calendar.Tell(c, time.UTC)
+	trustedNow := v.Doubted && r.doubt == ""
+	switch {
+	case isWaiting(v):
+		// A surer reading may count for more, and what found nothing may find its event now.
+		return sameReading && v.Inferred.Review == c.Review && !trustedNow && !isNotice(v)
+	case v.State == store.Moot && trustedNow:
+		return false
+	}
+	return sameReading || c.Evidence != "" && v.Inferred.Evidence == c.Evidence
 }

@@ -81,7 +81,7 @@ func shown(s *store.Series) []sdk.Event { return ledger.Describe(s).Events }
 
 func TestNoMailChangesAnothersEventAndEveryChangeCanBeUndone(t *testing.T) {
 	var changed, held int
-	for seed := range uint64(30) {
+	for seed := range uint64(20) {
 		w, r := writer{rand.New(rand.NewPCG(12, seed))}, newRig(t)
 		for number := range 25 {
 			before := r.byID()

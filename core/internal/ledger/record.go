@@ -85,7 +85,7 @@ func (l *Ledger) Record(tx store.Tx, mail store.Mail, reading Reading, doubt str
 	}
 
 	// Changes go first, as an event of the same mail may only repeat one.
-	rest, err := r.change(changes)
+	rest, err := r.change(changes, announcements)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package ledger_test
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/ledger"
 	"github.com/emaildrop/emaildrop/core/internal/store"
@@ -101,4 +102,39 @@ func TestAnotherReaderKeepsWhatHasHappenedSince(t *testing.T) {
 	}})
 	r.wantDates("Moved 16 09:00, Edited 18 10:00")
 	r.wantWaiting()
+}
+
+func TestAChangeSparesWhatItsOwnMailAdded(t *testing.T) {
+	r := newRig(t)
+	reading := ledger.Reading{
+		Events:  []sdk.Event{prose("Choir", march(8, 17))},
+		Changes: []sdk.Change{move(about("choir", date(8)), sdk.Revision{Shift: time.Hour})},
+	}
+	r.read(school, reading)
+	r.reread(1, school, reading)
+	r.wantDates("Choir 8 17:00")
+}
+
+func TestAQuestionStaysOneWhenItsMailIsReadAgain(t *testing.T) {
+	r := newRig(t)
+	r.mail(school, prose("Choir", march(8, 17)), prose("Choir", march(15, 17)))
+	reading := ledger.Reading{Changes: []sdk.Change{move(about("choir", undated), sdk.Revision{Shift: time.Hour})}}
+	r.read(school, reading)
+	first := r.wantWaiting("update Choir 8 18:00: unsure")[0]
+	if outcomes := r.reread(2, school, reading); len(outcomes) != 1 || outcomes[0].Action != ledger.Held {
+		t.Errorf("outcomes: %+v", outcomes)
+	}
+	if r.wantWaiting("update Choir 8 18:00: unsure")[0].ID != first.ID {
+		t.Error("the item has another id")
+	}
+}
+
+func TestAnInvitationThatWaitsIsKnownAgain(t *testing.T) {
+	r := newRig(t)
+	r.mail(school, prose("Budget meeting", march(9, 10)))
+	for range 2 {
+		r.mail(club, at("Hall", invitation(0, "Budget meeting", march(9, 10))))
+		r.wantDates("Budget meeting 9 10:00")
+		r.wantWaiting("update Budget meeting 9 10:00 @Hall: not_owner")
+	}
 }
