@@ -14,7 +14,7 @@ const (
 	maxAddress = 320
 )
 
-// A Header is the two fields of a mail that decide trust.
+// A Header is the fields of a mail that decide trust.
 type Header struct {
 	// From is a bare address in lower case. It is empty unless the mail has
 	// exactly one From field, with exactly one address.
@@ -27,6 +27,7 @@ type Header struct {
 func ReadHeader(raw []byte) Header {
 	var from, results []string
 	var open *[]string // the list whose last field is being unfolded
+	relayed := false   // a Received has come below the topmost results
 	for line := range bytes.Lines(raw[:min(len(raw), maxHeader)]) {
 		line = bytes.TrimRight(line, "\r\n")
 		switch {
@@ -48,7 +49,13 @@ func ReadHeader(raw []byte) Header {
 		case "from":
 			open = &from
 		case "authentication-results":
-			open = &results
+			if open = &results; relayed {
+				open = nil
+				continue
+			}
+		case "received":
+			open, relayed = nil, len(results) > 0
+			continue
 		default:
 			open = nil
 			continue
@@ -72,7 +79,7 @@ func header(from, results []string) Header {
 	}
 	h := Header{From: foldASCII(address.Address)}
 	if len(results) > 0 {
-		h.results = parseResults(results[0])
+		h.results = stamp(results)
 	}
 	return h
 }

@@ -31,6 +31,8 @@ func (p Policy) Doubt(header Header, vouched bool) string {
 		return "anyone can claim to be " + header.From + " over SMTP; set behind_mta = true if only your own mail server can reach the listener"
 	case p.AuthservID == "":
 		return "the sender cannot be checked until authserv_id, in the senders block, names your mail provider"
+	case header.results.server == "":
+		return "the mail has no Authentication-Results from your provider, so its sender is not confirmed"
 	case !p.isProvider(header.results.server):
 		return fmt.Sprintf("the topmost Authentication-Results is from %q, not from your provider %q", header.results.server, p.AuthservID)
 	case !header.results.vouchFor(domainOf(header.From)):

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 )
 
-// results is one Authentication-Results field (RFC 8601).
+// results is what one server says in Authentication-Results (RFC 8601).
 type results struct {
 	server string
 	checks []check
@@ -40,8 +40,11 @@ func parseResults(field string) results {
 	if !ok || len(statements[0]) == 0 {
 		return results{}
 	}
-	parsed := results{server: strings.Trim(statements[0][0], `"`)}
-	for _, words := range statements[1:] {
+	parsed := results{server: microsoft}
+	if first := statements[0][0]; !strings.HasPrefix(first, "spf=") {
+		parsed.server, statements = strings.Trim(first, `"`), statements[1:]
+	}
+	for _, words := range statements {
 		if len(words) > 0 {
 			parsed.checks = append(parsed.checks, parseCheck(words))
 		}

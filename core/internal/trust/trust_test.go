@@ -25,7 +25,7 @@ func TestDoubt(t *testing.T) {
 		"look-alike":           {pass + "From: office@notschool.example\r\n", "not a trusted sender"},
 		"Kelvin sign":          {pass + "From: \u212aim@club.example\r\n", "not a trusted sender"},
 		"address as the name":  {pass + "From: \"office@school.example\" <x@evil.example>\r\n", "not a trusted sender"},
-		"no results":           {from, "not from your provider"},
+		"no results":           {from, "has no Authentication-Results"},
 		"another server":       {strings.Replace(pass, "home", "evil", 1) + from, "not from your provider"},
 		"forged below":         {ours + "spf=fail smtp.mailfrom=school.example\r\n" + pass + from, unconfirmed},
 		"unaligned":            {ours + "dkim=pass header.d=evil.example; spf=pass smtp.mailfrom=a@evil.example\r\n" + from, unconfirmed},

@@ -3,8 +3,8 @@ package wizard
 // A provider is one choice of mailbox or calendar.
 type provider struct {
 	name string
-	// hint says where to get a password, and caveat what to expect of trust.
-	hint, caveat string
+	// hint says where to get a password.
+	hint string
 	// server is an IMAP host or a CalDAV URL. If it is empty the user is asked,
 	// and suffix completes the answer.
 	server, suffix string
@@ -19,7 +19,6 @@ type provider struct {
 const (
 	appleHint    = "Make an app-specific password at account.apple.com, under Sign-In and Security."
 	fastmailHint = "Make an app password in Fastmail's settings, under Privacy & Security."
-	splitResults = "This provider's verdict on a sender is not in its topmost header, so for now all of them wait."
 )
 
 func mailProviders() []provider {
@@ -29,8 +28,8 @@ func mailProviders() []provider {
 			name: "gmail", server: "imap.gmail.com", authservID: "mx.google.com", calendar: "feed",
 			hint: "Make an app password at myaccount.google.com/apppasswords; it needs 2-Step Verification.",
 		},
-		{name: "icloud", server: "imap.mail.me.com", authservID: "*.icloud.com", calendar: "icloud", hint: appleHint, caveat: splitResults},
-		{name: "fastmail", server: "imap.fastmail.com", authservID: "*.messagingengine.com", calendar: "fastmail", hint: fastmailHint, caveat: splitResults},
+		{name: "icloud", server: "imap.mail.me.com", authservID: "*.icloud.com", calendar: "icloud", hint: appleHint},
+		{name: "fastmail", server: "imap.fastmail.com", authservID: "*.messagingengine.com", calendar: "fastmail", hint: fastmailHint},
 		{name: "other", calendar: "folder"},
 	}
 }

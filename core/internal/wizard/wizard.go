@@ -62,7 +62,7 @@ func (w Wizard) Ask(ctx context.Context) (Answers, error) {
 	}
 
 	if a.Mailbox != nil {
-		i.tell("", "Events from the mailbox wait for your review, unless they are from a trusted sender.", mail.caveat)
+		i.tell("", "Events from the mailbox wait for your review, unless they are from a trusted sender.")
 		a.Trusted = ask(i, "Trusted senders, such as coach@club.example, @school.example", "none", parseSenders)
 		if a.AuthservID = mail.authservID; a.AuthservID == "" && len(a.Trusted) > 0 {
 			i.tell("Your provider must confirm each sender. View the source of a mail that you received:",
