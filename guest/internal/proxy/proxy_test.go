@@ -95,6 +95,8 @@ func TestRawRequests(t *testing.T) {
 		{"https_proxy", "CONNECT other.test:443 HTTP/1.1\r\n\r\n", "HTTP/1.1 403 Forbidden (egress to other.test:443 is denied: not in", "egress list\n"},
 		{"HTTP_PROXY", "GET http://example.com?q=%2F HTTP/1.1\nHost: other\nProxy-Authorization: x\n\n", "HTTP/1.1 200", `GET example.com /?q=%2F tls=false "" `},
 		{"http_proxy", "PUT http://example.com:80/a%2Fb HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nhi\r\n0\r\n\r\n", "HTTP/1.1 200", `/a%2Fb tls=false "" hi`},
+		{"http_proxy", "GET http://example.com/ HTTP/1.1\r\nConnection: close\r\nContent-Length: 2\r\n\r\nhi", "HTTP/1.1 200", `POST example.com / tls=false "" hi`},
+		{"http_proxy", "GET http://example.com/ HTTP/1.1\r\nAccept: */*\r\nContent-Length: 2\r\n\r\nhi", "HTTP/1.1 200", `GET example.com / tls=false "" hi`},
 		{"http_proxy", "POST http://example.com:81/ HTTP/1.1\r\n\r\n" + strings.Repeat("x", 8<<20), "HTTP/1.1 403", "list\n"},
 		{"http_proxy", "GET http://0x7f000001/ HTTP/1.1\r\n\r\n", "HTTP/1.1 403", "decimal numbers\n"},
 		{"http_proxy", "GET ftp://example.com/ HTTP/1.1\r\n\r\n", "HTTP/1.1 400", "URL\n"},

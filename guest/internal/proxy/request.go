@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -47,6 +48,10 @@ func readRequest(r *bufio.Reader) (request, error) {
 		req.target = net.JoinHostPort(address.Hostname(), "80")
 	}
 
+	if method == "GET" && isWgetsPost(lines[1:]) {
+		method = "POST"
+	}
+
 	// One request a connection, since the next could be for another host.
 	var head strings.Builder
 	fmt.Fprintf(&head, "%s %s %s\r\nHost: %s\r\nConnection: close\r\n", method, address.RequestURI(), version, address.Host)
@@ -59,6 +64,13 @@ func readRequest(r *bufio.Reader) (request, error) {
 	}
 	req.head = head.String() + "\r\n"
 	return req, nil
+}
+
+// isWgetsPost knows the headers of `wget --post-data`, which busybox sends to a
+// proxy as a GET with a body. The user can change its User-Agent, but not that
+// it closes the connection and gives the length last.
+func isWgetsPost(headers []string) bool {
+	return slices.Contains(headers, "Connection: close") && strings.HasPrefix(headers[len(headers)-1], "Content-Length: ")
 }
 
 // readHead returns the lines before the blank one, of which there is at least one.
