@@ -22,7 +22,7 @@ func plugin() sdk.Plugin {
 		Manifest: sdk.Manifest{
 			Summary: "Writes events as iCalendar files, or to a CalDAV server",
 			Settings: []sdk.Setting{
-				{Name: "reminder", Description: `how long before an event its alarm goes off, such as "30m" or "1d"; default: no alarm`},
+				{Name: "reminder", Description: `how long before an event its alarm goes off, such as "30m" or "1d"; all-day events ring at 18:00; default: no alarm`},
 				{Name: "url", Description: "for caldav: the address of the server, the account or the calendar"},
 				{Name: "username", Description: "for caldav: the account's name"},
 				{Name: "password", Description: "for caldav: its password, which with most providers is an app password"},

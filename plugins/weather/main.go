@@ -52,6 +52,9 @@ func run(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
 	if query.fahrenheit, err = wantsFahrenheit(call.Settings); err != nil {
 		return nil, err
 	}
+	if call.Hook == sdk.HookEvent && query.date > lastDay(call.Now) {
+		return nil, nil // emaildrop asks again tomorrow
+	}
 	forecast, err := fetch(ctx, query)
 	if err != nil {
 		return nil, err

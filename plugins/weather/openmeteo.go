@@ -22,6 +22,10 @@ const (
 	maxReply = 64 << 10
 )
 
+// lastDay is the last that has a forecast. Open-Meteo counts its 16 days from
+// midnight UTC, so east of there the user's sixteenth is at times a day too far.
+func lastDay(now time.Time) string { return now.UTC().AddDate(0, 0, 15).Format(time.DateOnly) }
+
 func (q query) url() string {
 	values := url.Values{
 		"latitude":   {q.latitude},

@@ -95,6 +95,19 @@ func TestOnlyTheDateAndPlaceAreSent(t *testing.T) {
 	}
 }
 
+func TestTheLastDayIsCountedInUTC(t *testing.T) {
+	morningInTokyo := time.Date(2026, time.September, 3, 22, 0, 0, 0, time.UTC) // the 4th there
+	for now, wantCalls := range map[time.Time]int{morningInTokyo: 0, morningInTokyo.Add(2 * time.Hour): 1} {
+		chamber := standIn(answer(http.StatusOK, reply("61", "12", "18", "60")))
+		result, err := chamber.Call(t.Context(), sdk.Call{
+			Hook: sdk.HookEvent, Now: now, Zone: "Asia/Tokyo", Argv: strings.Fields("forecast --date 2026-09-19 --lat 35.68 --lon 139.69"),
+		})
+		if err != nil || len(chamber.Dialed()) != wantCalls || len(result.Notes) != wantCalls {
+			t.Errorf("at %v: got %+v, %v", now, result, err)
+		}
+	}
+}
+
 func TestBadAnswers(t *testing.T) {
 	tests := map[string]struct {
 		status     int

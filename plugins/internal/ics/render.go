@@ -26,6 +26,7 @@ const (
 // Style is how the user wants events written.
 type Style struct {
 	// Reminder is how long before its start an event gives an alarm. Zero means none.
+	// An all-day event gives it in the evening, at least the day before.
 	Reminder time.Duration
 }
 
@@ -99,10 +100,20 @@ func renderEvent(e sdk.Event, style Style, zones usedZones) *ical.Component {
 		alarm := ical.NewComponent(ical.CompAlarm)
 		set(alarm, ical.PropAction, "DISPLAY")
 		set(alarm, ical.PropDescription, "Reminder")
-		set(alarm, ical.PropTrigger, fmt.Sprintf("-PT%dM", (style.Reminder-1)/time.Minute+1))
+		set(alarm, ical.PropTrigger, fmt.Sprintf("-PT%dM", (lead(e, style.Reminder)-1)/time.Minute+1))
 		c.Children = append(c.Children, alarm)
 	}
 	return c
+}
+
+// lead is how long before its start an event rings. An all-day event starts at
+// midnight, when nobody wants to be reminded.
+func lead(e sdk.Event, reminder time.Duration) time.Duration {
+	const day, evening = 24 * time.Hour, 18 * time.Hour
+	if !isDate(e.Start) {
+		return reminder
+	}
+	return max(reminder.Truncate(day), day) - evening
 }
 
 func statusName(status sdk.Status) string {

@@ -163,3 +163,16 @@ func TestADeadlineIsAMarkedDay(t *testing.T) {
 		t.Errorf("read back as %+v", back)
 	}
 }
+
+func TestAllDayEventsAndDeadlinesRingInTheEvening(t *testing.T) {
+	for reminder, want := range map[time.Duration]string{30 * time.Minute: "-PT360M", 24 * time.Hour: "-PT360M", 72 * time.Hour: "-PT3240M"} {
+		for _, e := range []sdk.Event{
+			{UID: "u", Title: "Fair", Start: sdk.Date(2027, time.March, 9), AllDay: true},
+			{UID: "u", Title: "Fees", Start: berlin(3, 9, 12), Kind: sdk.KindDeadline},
+		} {
+			if file := string(render(t, []sdk.Event{e}, Style{Reminder: reminder})); !strings.Contains(file, "TRIGGER:"+want+"\r\n") {
+				t.Errorf("%v: want %s in\n%s", reminder, want, file)
+			}
+		}
+	}
+}
