@@ -54,6 +54,7 @@ func (r *reading) page(l *letter, source string) (body, error) {
 	}
 	events, warnings := booking.Find(page.Root, r.zone)
 	l.bookings = append(l.bookings, events...)
+	r.links = append(r.links, page.Links...)
 	r.warn(warnings...)
 	if page.HasUnreadStyle {
 		r.warn("the mail's style sheet is too intricate, so text that it hides may have been read")

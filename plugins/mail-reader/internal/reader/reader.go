@@ -34,6 +34,7 @@ func Read(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
 	}
 	result := &sdk.Result{Mail: mail.Mail, Events: events, Warnings: r.warnings}
 	result.Mail.Text = r.text()
+	result.Links = r.allLinks(result.Mail.Text)
 	return result, nil
 }
 
@@ -50,6 +51,7 @@ type reading struct {
 	pictures []string
 	// showsPicture is set if a body is little more than an image.
 	showsPicture bool
+	links        []visible.Link
 
 	// What has been spent of the limits.
 	files, decoded, textSize int

@@ -15,8 +15,9 @@ const MaxTags = 100_000
 
 // A Page is an HTML document as a mail program shows it.
 type Page struct {
-	Root *html.Node
-	Text string
+	Root  *html.Node
+	Text  string
+	Links []Link
 	// HasHiddenText and HasPicture say what Text leaves out. A logo is no picture.
 	HasHiddenText bool
 	HasPicture    bool
@@ -145,7 +146,9 @@ func (r *renderer) link(node *html.Node, s style) {
 		r.endLine()
 		defer r.endLine()
 	}
+	from := r.here()
 	r.children(node, s)
+	r.noteLink(node, s, from)
 	address := meeting.Link(attribute(node, "href"))
 	if address != "" && s.isLegible() && !r.endsWith(address) {
 		r.write(" <"+address+">", s)
