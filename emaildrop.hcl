@@ -7,6 +7,9 @@
 # data_dir   = "~/.local/share/emaildrop"    # drop/, calendar/, audit.jsonl, the database
 # home       = { lat = 40.71, lon = -74.01 } # turns on forecasts for outdoor events
 
+# While anything waits or fails, an all-day entry on today's calendar can say so.
+# waiting_entry = true
+
 # Reads each mail. It has no egress, so nothing it sees can leave its chamber.
 tool "mail-reader" {
   plugin = "mail-reader"

@@ -103,6 +103,9 @@ func newLauncher(config Config, arch string) (*Launcher, error) {
 	return l, nil
 }
 
+// Commands returns the names of the programs that every chamber has.
+func (l *Launcher) Commands() ([]string, error) { return rootfs.Commands(l.base.Busybox) }
+
 func (c Config) withDefaults() (_ Config, err error) {
 	if c.Backend == "" || c.Backend == "auto" {
 		c.Backend = defaultBackend

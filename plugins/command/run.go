@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -39,14 +40,14 @@ func run(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
 	if len(call.Argv) == 0 {
 		return nil, errors.New("argv is empty: its first word names the program to run")
 	}
-	result, err := execute(ctx, call.Argv[0], call.Argv[1:])
+	result, err := execute(ctx, call.Argv[0], call.Argv[1:], call.Stdin)
 	if err == nil && call.Hook == sdk.HookEvent && result.ExitCode == 0 {
 		result.Notes, result.Text = notes(result.Text), ""
 	}
 	return result, err
 }
 
-func execute(ctx context.Context, program string, arguments []string) (*sdk.Result, error) {
+func execute(ctx context.Context, program string, arguments []string, stdin []byte) (*sdk.Result, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	stdout := &capture{name: "standard output", limit: maxStdout, stop: stop}
@@ -55,6 +56,9 @@ func execute(ctx context.Context, program string, arguments []string) (*sdk.Resu
 	command := exec.CommandContext(ctx, program, arguments...)
 	command.Env = slices.DeleteFunc(os.Environ(), isHandshake)
 	command.Stdout, command.Stderr = stdout, stderr
+	if len(stdin) > 0 {
+		command.Stdin = bytes.NewReader(stdin)
+	}
 	command.WaitDelay = lingerLimit
 	err := command.Run()
 

@@ -104,6 +104,10 @@ func (s *servers) certificate(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 
 func (s *servers) page(w http.ResponseWriter, r *http.Request) {
 	s.hits.Add(1)
+	if body, _ := io.ReadAll(r.Body); len(body) > 0 {
+		fmt.Fprintf(w, "%s %s\n", r.Method, body)
+		return
+	}
 	fmt.Fprintln(w, "Welcome to", r.Host)
 }
 

@@ -85,6 +85,13 @@ func TestEarlierDataFoldersOpenWhole(t *testing.T) {
 	}
 }
 
+func TestAConfigurationOfTheFirstReleaseWorksUnchanged(t *testing.T) {
+	f := folder{t, filepath.Join(t.TempDir(), "data")}
+	must(t, os.CopyFS(f.dir, os.DirFS("testdata/formats/1/data")))
+	wantText(t, f.run("--config", "testdata/release-1.hcl", "validate"), "Valid")
+	wantText(t, f.run("--config", "testdata/release-1.hcl", "process", "testdata/update.eml"), "updated")
+}
+
 func wantText(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {

@@ -90,6 +90,12 @@ func (r Recipe) plantBusybox(bin string) error {
 	return nil
 }
 
+// Commands returns the names that the busybox at path answers to.
+func Commands(path string) ([]string, error) {
+	busybox, err := os.ReadFile(path)
+	return append(applets(busybox), "busybox"), err
+}
+
 // applets reads busybox's table of commands, since the host cannot run it to
 // ask. The table is a sorted run of C strings that begins with "[" and "[[".
 func applets(busybox []byte) []string {

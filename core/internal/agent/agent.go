@@ -67,7 +67,8 @@ func (a *Agent) Process(ctx context.Context, mail store.Mail, turn func()) (Repo
 	}
 	doubt := ""
 	if mail.Way != store.Handed {
-		if senders.Ignored.Match(header.From) {
+		// To read its own digest would give new items, a notice of them, and so on.
+		if header.Own || senders.Ignored.Match(header.From) {
 			mail.State = store.Ignored
 			return Report{}, a.save(ctx, mail)
 		}
@@ -152,5 +153,8 @@ func saveMail(tx store.Tx, mail store.Mail) error {
 	if stored, err := tx.Mail(mail.ID); err != nil || stored.Way != mail.Way {
 		return err
 	}
-	return tx.SaveMail(mail)
+	if err := tx.SaveMail(mail); err != nil || mail.State != store.Failed {
+		return err
+	}
+	return tx.Post(mail.Failure())
 }

@@ -50,7 +50,7 @@ func (a *Agent) pollOnce(ctx context.Context, hook *config.Hook, noWait bool) (f
 	if err != nil {
 		return 0, err
 	}
-	result, err := a.call(ctx, hook, sdk.Call{Trace: tool.NewTrace(), Cursor: cursor, NoWait: noWait}, &tool.Budget{})
+	result, err := a.call(ctx, hook, config.Facts{}, sdk.Call{Trace: tool.NewTrace(), Cursor: cursor, NoWait: noWait}, &tool.Budget{})
 	if err != nil {
 		return 0, err
 	}
@@ -84,8 +84,17 @@ func (a *Agent) recordMissed(tx store.Tx, name string, missed sdk.Missed) error 
 		return tx.ForgetMissed(digest)
 	}
 	a.Log.Warn("cannot fetch a mail", "tool", name, "error", plain.Line(missed.Reason))
-	return tx.SaveMissed(store.Mail{
+	_, lookErr := tx.MailWithDigest(digest)
+	err := tx.SaveMissed(store.Mail{
 		Trace: tool.NewTrace(), Digest: digest, Way: store.Polled, Source: name, Received: time.Now(),
 		Error: missed.Reason, Sender: strings.ToLower(missed.From), Subject: missed.Subject,
 	})
+	if err != nil || lookErr == nil {
+		return err // a mail that was reported before is no news
+	}
+	mail, err := tx.MailWithDigest(digest)
+	if err != nil {
+		return err
+	}
+	return tx.Post(mail.Failure())
 }

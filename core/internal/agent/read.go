@@ -8,6 +8,7 @@ import (
 	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/ledger"
 	"github.com/emaildrop/emaildrop/core/internal/tool"
+	"github.com/emaildrop/emaildrop/core/internal/trust"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
@@ -23,29 +24,53 @@ type Reader struct {
 type Reading struct {
 	ledger.Reading
 	Suggestions []sdk.Event
+	Links       []sdk.Link
 	Warnings    []string
+
+	// from is the From field, as the host read it.
+	from string
 }
 
 // Read runs the mail tools and then the text tools. A text tool that fails
 // costs a warning, not the mail.
 func (r Reader) Read(ctx context.Context, trace string, raw []byte) (Reading, error) {
-	var reading Reading
 	var budget tool.Budget
+	reading, err := r.Parse(ctx, trace, raw, &budget)
+	if err != nil {
+		return Reading{}, err
+	}
+	for _, hook := range r.Config.On(sdk.HookText) {
+		result, err := r.call(ctx, hook, reading.Facts(), reading.TextCall(trace), &budget)
+		if err != nil {
+			result = &sdk.Result{Warnings: []string{err.Error()}}
+		}
+		reading.amend(hook, result)
+		reading.add(result, isModel(hook))
+	}
+	return reading, ctx.Err()
+}
+
+// Parse runs only the mail tools.
+func (r Reader) Parse(ctx context.Context, trace string, raw []byte, budget *tool.Budget) (Reading, error) {
+	reading := Reading{from: trust.ReadHeader(raw).From}
 	for _, hook := range r.Config.On(sdk.HookMail) {
-		result, err := r.call(ctx, hook, sdk.Call{Trace: trace, Raw: raw}, &budget)
+		result, err := r.call(ctx, hook, config.Facts{}, sdk.Call{Trace: trace, Raw: raw}, budget)
 		if err != nil {
 			return Reading{}, err
 		}
 		reading.add(result, isModel(hook))
 	}
-	for _, hook := range r.Config.On(sdk.HookText) {
-		result, err := r.call(ctx, hook, sdk.Call{Trace: trace, Mail: reading.Mail, Events: reading.Events}, &budget)
-		if err != nil {
-			result = &sdk.Result{Warnings: []string{err.Error()}}
-		}
-		reading.add(result, isModel(hook))
-	}
-	return reading, ctx.Err()
+	return reading, nil
+}
+
+// Facts are what a text hook's expressions know of the mail.
+func (r Reading) Facts() config.Facts {
+	return config.Facts{Mail: config.Mail{From: cmp.Or(r.from, r.claimedSender()), Subject: r.Mail.Subject}}
+}
+
+// TextCall is what a text tool is shown.
+func (r Reading) TextCall(trace string) sdk.Call {
+	return sdk.Call{Trace: trace, Mail: r.Mail, Links: r.Links, Events: r.Events}
 }
 
 // isModel goes by the configuration, as a tool that a mail has taken over would
@@ -73,12 +98,13 @@ func (r *Reading) add(result *sdk.Result, byModel bool) {
 	r.Changes = append(r.Changes, result.Changes...)
 	r.Suggestions = append(r.Suggestions, result.Suggestions...)
 	r.Suggestions = r.Suggestions[:min(len(r.Suggestions), tool.MaxSuggestions)]
+	r.Links = append(r.Links, result.Links...)
 	r.Warnings = append(r.Warnings, result.Warnings...)
 }
 
 // call runs a hook. One whose `when` is false gives an empty result.
-func (r Reader) call(ctx context.Context, hook *config.Hook, call sdk.Call, budget *tool.Budget) (*sdk.Result, error) {
-	argv, wanted, err := hook.Argv(config.Event{})
+func (r Reader) call(ctx context.Context, hook *config.Hook, facts config.Facts, call sdk.Call, budget *tool.Budget) (*sdk.Result, error) {
+	argv, wanted, err := hook.Argv(facts)
 	if err != nil || !wanted {
 		return &sdk.Result{}, err
 	}

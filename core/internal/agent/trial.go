@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/pace"
 	"github.com/emaildrop/emaildrop/core/internal/tool"
 	"github.com/emaildrop/emaildrop/sdk"
@@ -44,7 +45,7 @@ func (a *Agent) WatchReaders(ctx context.Context, suspect bool, status func(tool
 func (a *Agent) tryReaders(ctx context.Context, status func(tool string, err error)) (ok bool) {
 	ok = true
 	for _, hook := range a.Config.On(sdk.HookMail) {
-		_, err := a.call(ctx, hook, sdk.Call{Trace: tool.NewTrace(), Raw: []byte(trialMail)}, &tool.Budget{})
+		_, err := a.call(ctx, hook, config.Facts{}, sdk.Call{Trace: tool.NewTrace(), Raw: []byte(trialMail)}, &tool.Budget{})
 		if ctx.Err() != nil {
 			return false
 		}

@@ -35,7 +35,7 @@ func (a Allowlist) Vet(tokens []string) (Vetted, error) {
 	refusal := &Refusal{tokens: tokens}
 	for _, form := range a {
 		at := 0
-		for at < len(form) && at < len(tokens) && form[at].accepts(tokens[at]) {
+		for at < len(form) && at < len(tokens) && form[at].Accepts(tokens[at]) {
 			at++
 		}
 		switch {

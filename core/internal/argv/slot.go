@@ -19,16 +19,25 @@ const maxToken = 64 << 10
 type Slot struct {
 	source string
 	match  func(token string) bool
+	words  []string
+	open   bool
 }
 
 // String returns the slot as emaildrop.hcl spells it.
 func (s Slot) String() string { return s.source }
 
-func (s Slot) accepts(token string) bool { return len(token) <= maxToken && s.match(token) }
+// Words returns all that a literal or a one_of accepts, and nil for any other slot.
+func (s Slot) Words() []string { return s.words }
+
+// Open reports whether the slot is a pattern or a text, whose words the caller chooses.
+func (s Slot) Open() bool { return s.open }
+
+// Accepts reports whether the slot takes token.
+func (s Slot) Accepts(token string) bool { return len(token) <= maxToken && s.match(token) }
 
 // Literal accepts word alone.
 func Literal(word string) Slot {
-	return Slot{strconv.Quote(word), func(token string) bool { return token == word }}
+	return Slot{source: strconv.Quote(word), words: []string{word}, match: func(token string) bool { return token == word }}
 }
 
 // OneOf accepts any of words.
@@ -41,7 +50,7 @@ func OneOf(words ...string) (Slot, error) {
 		quoted[i] = strconv.Quote(word)
 	}
 	source := "one_of(" + strings.Join(quoted, ", ") + ")"
-	return Slot{source, func(token string) bool { return slices.Contains(words, token) }}, nil
+	return Slot{source: source, words: words, match: func(token string) bool { return slices.Contains(words, token) }}, nil
 }
 
 // Number accepts a plain decimal from low to high: no exponent, hex or NaN.
@@ -50,7 +59,7 @@ func Number(low, high float64) (Slot, error) {
 		return Slot{}, fmt.Errorf("the minimum %v is above the maximum %v", low, high)
 	}
 	source := fmt.Sprintf("number(%s, %s)", strconv.FormatFloat(low, 'f', -1, 64), strconv.FormatFloat(high, 'f', -1, 64))
-	return Slot{source, func(token string) bool {
+	return Slot{source: source, match: func(token string) bool {
 		whole, fraction, pointed := strings.Cut(strings.TrimPrefix(token, "-"), ".")
 		if !digits(whole) || pointed && !digits(fraction) {
 			return false
@@ -64,7 +73,7 @@ func digits(text string) bool { return text != "" && strings.Trim(text, "0123456
 
 // Date accepts a day that exists, as YYYY-MM-DD.
 func Date() Slot {
-	return Slot{"date()", func(token string) bool {
+	return Slot{source: "date()", match: func(token string) bool {
 		_, err := time.Parse(time.DateOnly, token)
 		return err == nil
 	}}
@@ -79,7 +88,7 @@ func Pattern(expression string) (Slot, error) {
 	// Wrapping the source in anchors would trust it to be balanced. The
 	// leftmost-longest match is the whole token whenever any match is.
 	compiled.Longest()
-	return Slot{fmt.Sprintf("pattern(%q)", expression), func(token string) bool {
+	return Slot{source: fmt.Sprintf("pattern(%q)", expression), open: true, match: func(token string) bool {
 		return inert(token) && slices.Equal(compiled.FindStringIndex(token), []int{0, len(token)})
 	}}, nil
 }
@@ -89,7 +98,7 @@ func Text(length int) (Slot, error) {
 	if length < 1 {
 		return Slot{}, errors.New("the length must be at least 1")
 	}
-	return Slot{fmt.Sprintf("text(%d)", length), func(token string) bool {
+	return Slot{source: fmt.Sprintf("text(%d)", length), open: true, match: func(token string) bool {
 		return inert(token) && utf8.RuneCountInString(token) <= length
 	}}, nil
 }

@@ -113,6 +113,12 @@ func AdmitChange(c sdk.Change) (_ sdk.Change, err error) {
 	return c, nil
 }
 
+// AdmitAmendment clips an amendment's text as [Admit] does an event's.
+func AdmitAmendment(a sdk.Amendment) sdk.Amendment {
+	clip := func(text string, limit int) string { return plain.Clip(strings.TrimSpace(text), limit) }
+	return sdk.Amendment{UID: a.UID, Title: clip(a.Title, 1000), Location: clip(a.Location, 2000), Hold: clip(a.Hold, 1000)}
+}
+
 var errConfidence = errors.New("its confidence is not between 0 and 1")
 
 // isShare is false for NaN too.

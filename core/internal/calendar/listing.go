@@ -31,6 +31,7 @@ type Listing struct {
 	Notes        []string `json:"notes,omitempty"`
 	Reference    string   `json:"reference,omitempty"`
 	People       []string `json:"people,omitempty"`
+	Label        string   `json:"label,omitempty"`
 }
 
 // List returns e as a Listing.
@@ -42,7 +43,7 @@ func List(e sdk.Event) Listing {
 		UID: e.UID, Title: e.Title, Location: e.Location, Start: stamp(e.Start), End: stamp(e.End), Zone: e.Start.Zone.Name,
 		RRule: e.RRule, Status: string(e.Status), Review: e.Review != "", ReviewReason: e.Review, Evidence: e.Evidence,
 		AllDay: e.AllDay, Outdoor: e.Outdoor, Kind: KindOf(e), Confidence: cmp.Or(e.Confidence, 1),
-		URL: e.URL, RecurrenceID: stamp(e.RecurrenceID), Notes: e.Notes, Reference: e.Reference, People: e.People,
+		URL: e.URL, RecurrenceID: stamp(e.RecurrenceID), Notes: e.Notes, Reference: e.Reference, People: e.People, Label: e.Label,
 	}
 }
 

@@ -50,7 +50,8 @@ func (c Catalog) Inspect(path string) (Plugin, error) {
 	if err := CheckName(name); err != nil {
 		return Plugin{}, fmt.Errorf("call the file %sNAME: %w", Prefix, err)
 	}
-	if _, taken := c.bundled()[name]; taken {
+	// One that was installed before a bundled one took its name can still be replaced.
+	if known, err := c.Find(name); err == nil && known.SHA256 == "" {
 		return Plugin{}, fmt.Errorf("%q is a bundled plugin; give the file another name", name)
 	}
 	binary, err := os.ReadFile(path)

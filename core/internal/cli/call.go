@@ -11,35 +11,65 @@ import (
 	"github.com/hashicorp/go-hclog"
 	"github.com/spf13/cobra"
 
+	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/host"
 	"github.com/emaildrop/emaildrop/core/internal/tool"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
 func (a *app) call() *cobra.Command {
-	var verbose bool
+	var verbose, waitForStdin bool
+	var trial trialFlags
 	command := &cobra.Command{
-		Use:               "call TOOL -- ARGV...",
-		Short:             "Make one vetted call to a tool, and print its text",
-		Example:           "  emaildrop call weather -- forecast --date 2027-06-05 --lat 40.71 --lon -74.01",
+		Use:   "call TOOL -- ARGV...",
+		Short: "Make one vetted call to a tool, and print its text",
+		Long: "Make one vetted call to a tool, with standard input, and print its text.\n" +
+			"With --hook, call it as that hook would, and print what it returns. emaildrop stores none\n" +
+			"of that, but what the tool sends or uploads is real.",
+		Example: "  emaildrop call weather -- forecast --date 2027-06-05 --lat 40.71 --lon -74.01\n" +
+			"  emaildrop call calendar-writer --hook write --mail invitation.eml",
 		Args:              oneOrMore,
 		ValidArgsFunction: a.completeTool,
 		RunE: a.with(func(ctx context.Context, h *host.Host, args []string) error {
 			if verbose {
 				h.Log.SetLevel(hclog.Debug)
 			}
-			result, err := callTool(ctx, h, args[0], args[1:])
+			switch {
+			case trial.hook != "":
+				return callStatus(a.tryHook(ctx, h, trial, args[0], args[1:]))
+			case trial != trialFlags{}:
+				return usage(errors.New("--mail and --event go with --hook"))
+			}
+			stdin, err := a.readStdin(ctx, waitForStdin)
+			if err != nil {
+				return err
+			}
+			result, err := callTool(ctx, h, args[0], sdk.Call{Argv: args[1:], Stdin: stdin})
 			if err != nil {
 				return callStatus(err)
 			}
 			return a.printResult(result)
 		}),
 	}
-	command.Flags().BoolVarP(&verbose, "verbose", "v", false, "show the plugin's logs and the broker's decisions as they happen")
+	flags := command.Flags()
+	flags.BoolVarP(&verbose, "verbose", "v", false, "show the plugin's logs and the broker's decisions as they happen")
+	flags.BoolVar(&waitForStdin, "stdin", false, "wait for standard input, even from a terminal or a slow pipe")
+	flags.StringVar(&trial.hook, "hook", "", "try the tool on this `HOOK`, with the argv of its on block")
+	flags.StringVar(&trial.mail, "mail", "", "with --hook: the mail in `FILE`, or its events")
+	flags.Int64Var(&trial.event, "event", 0, "with --hook: the event with this `ID`")
+	offer(command, "hook", hookNames()...)
+	offer(command, "event")
 	return command
 }
 
-func callTool(ctx context.Context, h *host.Host, name string, argv []string) (*sdk.Result, error) {
+func hookNames() (names []string) {
+	for _, hook := range config.Hooks() {
+		names = append(names, string(hook))
+	}
+	return names
+}
+
+func callTool(ctx context.Context, h *host.Host, name string, call sdk.Call) (*sdk.Result, error) {
 	called, err := h.Config.Tool(name)
 	if err != nil {
 		return nil, usage(err)
@@ -48,7 +78,8 @@ func callTool(ctx context.Context, h *host.Host, name string, argv []string) (*s
 	if err != nil {
 		return nil, err
 	}
-	return reader.Call(ctx, called, sdk.Call{Trace: tool.NewTrace(), Argv: argv}, &tool.Budget{})
+	call.Trace = tool.NewTrace()
+	return reader.Call(ctx, called, call, &tool.Budget{})
 }
 
 func (a *app) printResult(result *sdk.Result) error {

@@ -50,6 +50,7 @@ func (a *app) extract() *cobra.Command {
 				if err == nil {
 					reading, err = reader.Read(ctx, tool.NewTrace(), message.Raw)
 				}
+				reading.Events = reading.Shown()
 				turn()
 				switch {
 				case asJSON:

@@ -13,6 +13,7 @@ import (
 	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/host"
 	"github.com/emaildrop/emaildrop/core/internal/wizard"
+	"github.com/emaildrop/emaildrop/sdk"
 )
 
 type initFlags struct{ print, force, noCheck bool }
@@ -22,8 +23,8 @@ func (a *app) init() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "init",
 		Short: "Ask a few questions, write a configuration, and test its connections",
-		Long: "Ask for your zone, mailbox, calendar, trusted senders and home, and write a commented\n" +
-			"emaildrop.hcl to your config folder, or to --config. Passwords go in private files beside it.\n" +
+		Long: "Ask for your zone, mailbox, calendar, trusted senders, home and reminders, and write a\n" +
+			"commented emaildrop.hcl to your config folder, or to --config. Passwords go in private files beside it.\n" +
 			"From a pipe, give one answer a line; an empty line takes the default.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -122,7 +123,7 @@ func (a *app) finishInit(ctx context.Context, h *host.Host, logins []wizard.Logi
 
 func (a *app) checkLogin(ctx context.Context, h *host.Host, name string) error {
 	a.say("Testing %s, from a chamber...", name)
-	result, err := callTool(ctx, h, name, []string{"check"})
+	result, err := callTool(ctx, h, name, sdk.Call{Argv: []string{"check"}})
 	if err == nil {
 		a.say("  %s", strings.TrimSpace(result.Text))
 		a.warn(name, result.Warnings)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emaildrop/emaildrop/core/internal/catalog"
+	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/host"
 	"github.com/emaildrop/emaildrop/core/internal/plain"
 	"github.com/emaildrop/emaildrop/core/internal/scaffold"
@@ -22,7 +23,7 @@ func (a *app) plugins() *cobra.Command {
 		RunE:  a.with(a.listPlugins),
 	}
 	command.AddCommand(
-		&cobra.Command{Use: "new NAME", Short: "Write a plugin's module in the folder NAME", Args: exactlyOne, RunE: a.newPlugin},
+		a.newPlugin(),
 		&cobra.Command{Use: "install PATH", Short: "Add a plugin; this runs it only in a chamber, and grants it nothing", Args: exactlyOne, RunE: a.with(a.installPlugin)},
 		&cobra.Command{Use: "list", Short: "List the bundled and the installed plugins", Args: cobra.NoArgs, RunE: a.with(a.listPlugins)},
 		&cobra.Command{Use: "remove NAME", Short: "Remove an installed plugin", Args: exactlyOne, RunE: a.with(a.removePlugin)},
@@ -30,12 +31,23 @@ func (a *app) plugins() *cobra.Command {
 	return command
 }
 
-func (a *app) newPlugin(_ *cobra.Command, args []string) error {
-	name := args[0]
-	if err := catalog.CheckName(name); err != nil {
+func (a *app) newPlugin() *cobra.Command {
+	var hook string
+	command := &cobra.Command{
+		Use: "new NAME", Short: "Write a plugin's module in the folder NAME", Args: exactlyOne,
+		RunE: func(_ *cobra.Command, args []string) error { return a.writePlugin(args[0], hook) },
+	}
+	command.Flags().StringVar(&hook, "hook", "event", "the `HOOK` to start from: "+strings.Join(hookNames(), ", "))
+	offer(command, "hook", hookNames()...)
+	return command
+}
+
+func (a *app) writePlugin(name, hookName string) error {
+	hook, err := config.ParseHook(hookName)
+	if err := cmp.Or(catalog.CheckName(name), err); err != nil {
 		return usage(err)
 	}
-	if err := scaffold.Write(name, name, a.files); err != nil {
+	if err := scaffold.Write(name, name, hook, a.files); err != nil {
 		return err
 	}
 	a.say("Wrote %s/. Next:", name)

@@ -50,7 +50,7 @@ func summary(e sdk.Event, zone *time.Location) string {
 }
 
 func headline(e sdk.Event) string {
-	text := e.Title
+	text := calendar.Titled(e).Title
 	if text == "" {
 		text = "(no title)"
 	}

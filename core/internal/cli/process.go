@@ -55,10 +55,12 @@ func (a *app) changing(ctx context.Context, h *host.Host, change func(*agent.Age
 	if err != nil {
 		return err
 	}
-	courier := h.Courier(worker, func(warning string) { a.warn("", []string{warning}) })
-	if err := cmp.Or(courier.Survey(ctx), worker.Prune(ctx)); err != nil {
+	warn := func(warning string) { a.warn("", []string{warning}) }
+	courier, notifier := h.Courier(worker, warn), h.Notifier(worker, warn)
+	if err := cmp.Or(courier.Survey(ctx), notifier.Enrol(ctx), worker.Prune(ctx)); err != nil {
 		return err
 	}
+	defer notifier.Flush(ctx)
 	changeErr := change(worker)
 	if err := courier.Deliver(ctx); err != nil && ctx.Err() == nil {
 		a.report(changeErr)

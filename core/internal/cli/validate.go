@@ -31,12 +31,16 @@ func (a *app) validate() *cobra.Command {
 			if err := a.checkTools(ctx, h); err != nil {
 				return err
 			}
+			a.warn("", h.Config.Warnings(h.Commands()))
 			rows := a.table()
 			rows.row("TOOL", "PLUGIN", "HOOKS", "REACHES")
 			for _, t := range h.Config.Tools {
 				var hooks []string
 				for _, hook := range t.Hooks {
 					hooks = append(hooks, string(hook.Name))
+				}
+				if t.State {
+					hooks = append(hooks, "keeps state")
 				}
 				rows.row(t.Name, t.Plugin, strings.Join(hooks, ", "), reach(h.Config, t))
 			}

@@ -31,6 +31,10 @@ type Config struct {
 	Feed Listener
 	SMTP SMTP
 
+	// WaitingEntry keeps an entry on today's calendar while anything waits or fails.
+	WaitingEntry bool
+
+	Rules Rules
 	Tools []*Tool
 
 	source map[string]*hcl.File
@@ -72,6 +76,8 @@ type Tool struct {
 	Programs []string
 	MayCall  []string
 	Hooks    []*Hook
+	// State says that the tool may keep something between its calls.
+	State bool
 	// SettingNames are the keys of the settings object.
 	SettingNames []string
 

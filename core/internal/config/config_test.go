@@ -108,7 +108,7 @@ func TestDefaultStaysOffTheNetwork(t *testing.T) {
 	must(t, c.Require(sdk.HookMail, sdk.HookWrite))
 	for _, tool := range c.Tools {
 		for _, hook := range tool.Hooks {
-			_, wanted, err := hook.Argv(Event{Date: "2027-01-01", Outdoor: true})
+			_, wanted, err := hook.Argv(Facts{Event: Event{Date: "2027-01-01", Outdoor: true}})
 			if must(t, err); wanted && !tool.Egress.Empty() {
 				t.Errorf("%s has egress and is called", tool.Name)
 			}
@@ -138,7 +138,7 @@ func TestEventHookBuildsItsArgv(t *testing.T) {
 		{Date: "2027-01-01", Outdoor: true, DaysAway: 16}: "",
 		{Date: "2027-01-01"}:                              "",
 	} {
-		tokens, wanted, err := hook.Argv(event)
+		tokens, wanted, err := hook.Argv(Facts{Event: event})
 		if got := strings.Join(tokens, " "); err != nil || got != want || wanted != (want != "") {
 			t.Errorf("%+v: got %q, %v, %v", event, got, wanted, err)
 		}

@@ -81,7 +81,8 @@ func expand(dir, path string) (string, error) {
 	return filepath.Abs(filepath.Join(dir, path))
 }
 
-func parseDuration(text string) (time.Duration, error) {
+// ParseDuration accepts a length of time above zero, also in days.
+func ParseDuration(text string) (time.Duration, error) {
 	duration, err := time.ParseDuration(text)
 	if count, ok := strings.CutSuffix(text, "d"); ok {
 		var days uint64

@@ -25,11 +25,14 @@ type fileBlock struct {
 	Home      *hcl.Attribute `hcl:"home"`
 	KeepMail  *hcl.Attribute `hcl:"keep_mail"`
 
+	WaitingEntry bool `hcl:"waiting_entry,optional"`
+
 	Chamber *chamberBlock `hcl:"chamber,block"`
 	Senders *sendersBlock `hcl:"senders,block"`
 	Web     *listenBlock  `hcl:"web,block"`
 	Feed    *listenBlock  `hcl:"feed,block"`
 	SMTP    *smtpBlock    `hcl:"smtp,block"`
+	Rules   []ruleBlock   `hcl:"rule,block"`
 	Tools   []toolBlock   `hcl:"tool,block"`
 }
 
@@ -72,6 +75,10 @@ func (d *decoder) file(body hcl.Body) {
 	d.storage(file)
 	d.chamber(cmp.Or(file.Chamber, &chamberBlock{}))
 	d.daemon(file)
+	d.config.WaitingEntry = file.WaitingEntry
+	for _, block := range file.Rules {
+		d.rule(block)
+	}
 	d.tools(file.Tools)
 }
 
@@ -117,7 +124,7 @@ func ParseDateOrder(text string) (sdk.DateOrder, error) {
 func (d *decoder) storage(file fileBlock) {
 	c := d.config
 	c.KeepMail = 30 * 24 * time.Hour
-	parse(d, file.KeepMail, &c.KeepMail, parseDuration)
+	parse(d, file.KeepMail, &c.KeepMail, ParseDuration)
 	parse(d, file.DataDir, &c.DataDir, d.path)
 
 	var err error

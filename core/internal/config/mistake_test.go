@@ -133,8 +133,10 @@ func FuzzParse(f *testing.F) {
 		}
 		for _, tool := range c.Tools {
 			for _, hook := range tool.Hooks {
-				_, _, _ = hook.Argv(Event{Title: "x"}) // it may fail, but not panic
+				_, _, _ = hook.Argv(Facts{Event: Event{Title: "x"}}) // it may fail, but not panic
 			}
 		}
+		c.Rules.Action(Facts{})
+		c.Warnings([]string{"sh"})
 	})
 }

@@ -64,6 +64,19 @@ func (t *Tool) Settings() (sdk.Settings, Secrets, error) {
 	return encoded, secrets, nil
 }
 
+// withoutSecrets returns the settings as JSON, each secret's name standing for its value.
+func (s settings) withoutSecrets() string {
+	if s.expression == nil {
+		return ""
+	}
+	value, diagnostics := s.evaluate(func(_ secretReader, name string) (cty.Value, error) { return cty.StringVal(name), nil })
+	if diagnostics.HasErrors() {
+		return ""
+	}
+	encoded, _ := ctyjson.SimpleJSONValue{Value: value}.MarshalJSON() // [Tool.Settings] tells of what cannot be encoded
+	return string(encoded)
+}
+
 type secretReader func(name string) (string, error)
 
 func (s settings) evaluate(resolve func(secretReader, string) (cty.Value, error)) (cty.Value, hcl.Diagnostics) {

@@ -35,6 +35,7 @@ type toolBlock struct {
 	Programs *hcl.Attribute `hcl:"programs"`
 	MayCall  *hcl.Attribute `hcl:"may_call"`
 	Settings *hcl.Attribute `hcl:"settings"`
+	State    *hcl.Attribute `hcl:"state"`
 
 	Allow []allowBlock `hcl:"allow,block"`
 	On    []onBlock    `hcl:"on,block"`
@@ -58,6 +59,29 @@ func (d *decoder) tools(blocks []toolBlock) {
 			return names, nil
 		})
 	}
+	for i, block := range blocks {
+		read(d, block.State, func(state bool) error {
+			tool := d.config.Tools[i]
+			if tool.State = state; !state {
+				return nil
+			}
+			return d.config.checkState(tool)
+		})
+	}
+}
+
+// checkState refuses state wherever it would let one mail reach into the reading of the next.
+func (c *Config) checkState(tool *Tool) error {
+	const why = "one mail could then change how the next is read, or learn of it"
+	for _, hook := range slices.Concat(c.On(sdk.HookMail), c.On(sdk.HookText)) {
+		if hook.Tool == tool {
+			return fmt.Errorf("a tool on the %s hook cannot keep state: %s", hook.Name, why)
+		}
+		if slices.Contains(hook.Tool.MayCall, tool.Name) {
+			return fmt.Errorf("%q, on the %s hook, may call this tool, which so cannot keep state: %s", hook.Tool.Name, hook.Name, why)
+		}
+	}
+	return nil
 }
 
 func (d *decoder) tool(block toolBlock) *Tool {
@@ -73,7 +97,7 @@ func (d *decoder) tool(block toolBlock) *Tool {
 	if slices.ContainsFunc(block.On, func(on onBlock) bool { return sdk.Hook(on.Name) == sdk.HookPoll }) {
 		tool.Timeout = defaultPollTimeout
 	}
-	parse(d, block.Timeout, &tool.Timeout, parseDuration)
+	parse(d, block.Timeout, &tool.Timeout, ParseDuration)
 	parse(d, block.Memory, &tool.Memory, parseMemory)
 	parse(d, block.CAFile, &tool.CARoots, d.certificates)
 	read(d, block.Programs, func(paths []string) error {

@@ -130,6 +130,15 @@ func StoredHealth(read store.Tx, settings *config.Config) (report web.Health, er
 			})
 		}
 	}
+	listeners, err := read.Listeners()
+	if err != nil {
+		return report, err
+	}
+	for _, l := range listeners {
+		if tool, err := settings.Tool(l.Tool); err == nil && tool.On(l.Hook) != nil && l.Error != "" {
+			report.Problems = append(report.Problems, web.Problem{Part: l.Tool, Detail: fmt.Sprintf("its %s hook fails: %s", l.Hook, l.Error)})
+		}
+	}
 	report.Mishaps, err = read.Mishaps(time.Now())
 	return report, err
 }

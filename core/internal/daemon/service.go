@@ -140,6 +140,8 @@ func (s *service) start(out io.Writer) {
 	settings, calendar := s.host.Config, vdir.In(s.host.Config.DataDir)
 	readerSuspect := s.health.resume(settings)
 
+	page := &web.Page{Agent: s.agent, Token: s.pageToken, Health: s.checkHealth}
+	s.startNotifier(delivering, page.URL(s.sockets["web"].Addr()))
 	keeper := s.newKeeper()
 	s.agent.Changed = keeper.Changed.Raise
 	delivering.Go(func() { keeper.Run(delivering.ctx, working) })
@@ -159,14 +161,12 @@ func (s *service) start(out io.Writer) {
 		s.serve(taking, "smtp", s.newSMTP(working))
 		where("smtp", socket.Addr().String())
 	}
-	var feedURL string
 	if socket, on := s.sockets["feed"]; on {
 		feed := web.Feed{Dir: calendar, Token: s.feedToken}
-		feedURL = feed.URL(socket.Addr())
+		page.FeedURL = feed.URL(socket.Addr())
 		s.serve(showing, "feed", s.newHTTP(feed))
-		where("feed", feedURL)
+		where("feed", page.FeedURL)
 	}
-	page := &web.Page{Agent: s.agent, Token: s.pageToken, Health: s.checkHealth, FeedURL: feedURL}
 	s.serve(showing, "web", s.newHTTP(page.Handler()))
 	where("page", page.URL(s.sockets["web"].Addr()))
 

@@ -12,7 +12,6 @@ import (
 
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
 	"github.com/emaildrop/emaildrop/core/internal/config"
-	"github.com/emaildrop/emaildrop/core/internal/ledger"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/core/internal/tool"
 	"github.com/emaildrop/emaildrop/sdk"
@@ -75,7 +74,7 @@ func (c *Courier) notesDue(ctx context.Context, now time.Time) ([]*annotation, e
 	due, err := c.Store.Read(ctx).SeriesWithNotesDue(now)
 	jobs := make([]*annotation, len(due))
 	for i, s := range due {
-		entry := ledger.Describe(s)
+		entry := c.Ledger.Labelled(s)
 		job := &annotation{series: s, trace: entry.Trace, notes: map[string][]string{}}
 		if job.next, job.coming = calendar.Next(entry.Events, now); !job.coming {
 			job.next = entry.Event
@@ -124,7 +123,7 @@ func (c *Courier) askEventTool(ctx context.Context, hook *config.Hook, jobs []*a
 }
 
 func (c *Courier) ask(ctx context.Context, hook *config.Hook, job *annotation, now time.Time) error {
-	argv, wanted, err := hook.Argv(variables(job.next, now))
+	argv, wanted, err := hook.Argv(config.FactsOf(job.next, now))
 	switch {
 	case err != nil:
 		return err
@@ -147,21 +146,6 @@ func (c *Courier) ask(ctx context.Context, hook *config.Hook, job *annotation, n
 	}
 	c.warn(result.Warnings...)
 	return nil
-}
-
-func variables(e sdk.Event, now time.Time) config.Event {
-	start := e.Start
-	if !e.AllDay {
-		start = sdk.At(start.Instant().In(now.Location()))
-	}
-	event := config.Event{
-		Title: e.Title, Location: e.Location, Outdoor: e.Outdoor, Date: start.Wall.Format(time.DateOnly),
-		DaysAway: int(calendar.Day(start).Sub(calendar.Day(sdk.At(now))) / day),
-	}
-	if !e.AllDay {
-		event.Time = start.Wall.Format("15:04")
-	}
-	return event
 }
 
 func (job *annotation) save(tx store.Tx, now time.Time) error {

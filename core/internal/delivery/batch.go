@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/audit"
-	"github.com/emaildrop/emaildrop/core/internal/ledger"
+	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/core/internal/tool"
 	"github.com/emaildrop/emaildrop/sdk"
@@ -40,24 +40,33 @@ func nextLimit(limit, count int, took, timeout time.Duration) int {
 	return max(min(2*limit, fitting, maxBatch), 1)
 }
 
-// nextBatch returns up to limit series that are due, and how a tool is shown them.
-func (c *Courier) nextBatch(ctx context.Context, name string, limit int) (batch []*parcel, shown []sdk.Series, _ error) {
+// nextBatch returns up to limit series that are due, and how a tool is shown
+// them. Those that the tool need not hear of are passed.
+func (c *Courier) nextBatch(ctx context.Context, hook *config.Hook, limit int) (batch []*parcel, shown []sdk.Series, passed []*parcel, _ error) {
 	read := c.Store.Read(ctx)
-	writes, err := read.WritesDue(name, time.Now(), limit)
+	writes, err := read.WritesDue(hook.Tool.Name, time.Now(), limit)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
 	for _, w := range writes {
 		s, err := read.Series(w.Series)
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, nil, err
 		}
-		p := &parcel{Write: w, series: s, entry: ledger.Describe(s)}
-		batch = append(batch, p)
-		shown = append(shown, sdk.Series{UID: s.UID, Events: p.entry.Events, Receipt: w.Receipt})
+		p := &parcel{Write: w, series: s, entry: c.Ledger.Labelled(s)}
+		if !c.choose(hook, p) {
+			p.written.Receipt = p.Receipt
+			passed = append(passed, p)
+			continue
+		}
+		series := Shown(s.UID, p.entry.Events)
+		if p.Offered, series.Receipt = true, w.Receipt; p.leaves {
+			series.Events = nil
+		}
+		batch, shown = append(batch, p), append(shown, series)
 	}
 	size := batchSize(shown)
-	return batch[:size], shown[:size], nil
+	return batch[:size], shown[:size], passed, nil
 }
 
 // traceOf returns the trace for a batch's call: that of its mail or, if it has

@@ -45,6 +45,7 @@ type Courier struct {
 	Warn func(warning string)
 
 	warning sync.Mutex
+	tally   tally
 }
 
 const (

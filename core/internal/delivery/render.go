@@ -21,12 +21,12 @@ func Render(ctx context.Context, settings *config.Config, tools Tools, events []
 		return nil, nil, fmt.Errorf("%s has no write tool without egress to render the calendar", settings.Name())
 	}
 	hook := hooks[i]
-	argv, wanted, err := hook.Argv(config.Event{})
+	argv, wanted, err := hook.Argv(config.Facts{})
 	if err != nil {
 		return nil, nil, err
 	}
 	var merger vdir.Merger
-	for series := bySeries(events); wanted && len(series) > 0; {
+	for series := BySeries(events); wanted && len(series) > 0; {
 		batch := series[:batchSize(series)]
 		series = series[len(batch):]
 		result, err := tools.Call(ctx, hook.Tool, sdk.Call{Trace: tool.NewTrace(), Hook: hook.Name, Argv: argv, Series: batch}, &tool.Budget{})
@@ -50,8 +50,8 @@ func Render(ctx context.Context, settings *config.Config, tools Tools, events []
 	return merger.Bytes(), warnings, nil
 }
 
-// bySeries groups events by UID, keeping the newest version of each.
-func bySeries(events []sdk.Event) []sdk.Series {
+// BySeries groups events by UID, keeping the newest version of each.
+func BySeries(events []sdk.Event) []sdk.Series {
 	var series []sdk.Series
 	versions := map[string][]calendar.Version{}
 	for _, e := range events {

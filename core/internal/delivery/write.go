@@ -23,6 +23,9 @@ type parcel struct {
 	store.Write
 	series *store.Series
 	entry  ledger.Entry
+	// leaves says that the hook's `when` does not hold, and unfiles that the
+	// calendar folder then loses the series too.
+	leaves, unfiles bool
 
 	written sdk.Written
 	// forFolder says that the result concerns the calendar folder, and filing,
@@ -32,15 +35,30 @@ type parcel struct {
 	err       error
 }
 
-// write brings one tool up to date, in batches, and stops at the first that
-// fails. The caller has the tool's lane.
+// write brings one tool up to date. The caller has the tool's lane.
 func (c *Courier) write(ctx context.Context, hook *config.Hook) error {
-	name := hook.Tool.Name
-	argv, wanted, err := hook.Argv(config.Event{})
+	argv, wanted, err := hook.Argv(config.Facts{})
 	if err != nil || !wanted {
 		return err
 	}
-	backlog, err := c.Store.Read(ctx).Backlog(name)
+	writer, err := c.Store.Read(ctx).Writer(hook.Tool.Name)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil // no survey has succeeded yet, and that is told
+	} else if err != nil {
+		return err
+	}
+	if err := c.followSettings(ctx, hook, writer); err != nil {
+		return err
+	}
+	if err := c.writeSeries(ctx, hook, argv); err != nil {
+		return err
+	}
+	return c.writeWaitingEntry(ctx, hook, argv, writer.Entry)
+}
+
+// writeSeries writes in batches, and stops at the first that fails.
+func (c *Courier) writeSeries(ctx context.Context, hook *config.Hook, argv []string) error {
+	backlog, err := c.Store.Read(ctx).Backlog(hook.Tool.Name)
 	if err != nil || backlog.Count == 0 {
 		return err
 	}
@@ -49,8 +67,17 @@ func (c *Courier) write(ctx context.Context, hook *config.Hook) error {
 		limit = 1 // the batch that failed may have been too large
 	}
 	for {
-		batch, shown, err := c.nextBatch(ctx, name, limit)
-		if err != nil || len(batch) == 0 {
+		batch, shown, passed, err := c.nextBatch(ctx, hook, limit)
+		if err == nil && len(passed) > 0 {
+			err = c.finish(ctx, passed)
+		}
+		if err != nil || len(batch)+len(passed) == 0 {
+			return err
+		}
+		if len(batch) == 0 {
+			continue
+		}
+		if err := c.offer(ctx, hook, batch); err != nil {
 			return err
 		}
 		trace, err := c.traceOf(batch)
@@ -99,6 +126,8 @@ func (p *parcel) take(written sdk.Written) {
 	switch p.written = written; {
 	case written.Refusal != "":
 		p.written.Conflict = ""
+	case p.leaves:
+		p.written.File, p.written.Receipt, p.forFolder = nil, nil, p.unfiles
 	case len(p.entry.Events) == 0:
 		p.written.File, p.forFolder = nil, true
 	case len(written.File) > 0:
@@ -165,7 +194,7 @@ func (p *parcel) save(tx store.Tx) error {
 	case p.written.Refusal != "":
 		w.Error = fmt.Sprintf("tool %q refused it: %s", p.Tool, p.written.Refusal)
 	case w.Conflict == "":
-		w.Receipt = p.written.Receipt
+		w.Receipt, w.Offered = p.written.Receipt, w.Offered && !p.leaves
 	case w.Conflict == sdk.UserDeleted:
 		w.Receipt = nil // so that undoing the deletion makes the event anew
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/delivery"
 	"github.com/emaildrop/emaildrop/core/internal/ledger"
+	"github.com/emaildrop/emaildrop/core/internal/notify"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/core/internal/tool"
 	"github.com/emaildrop/emaildrop/core/internal/vdir"
@@ -33,10 +34,11 @@ type Host struct {
 	// Clock, if not zero, is the time to assume.
 	Clock time.Time
 
-	audit  *audit.Log
-	runner *tool.Runner
-	store  *store.Store
-	ledger *ledger.Ledger
+	audit    *audit.Log
+	runner   *tool.Runner
+	launcher *chamber.Launcher
+	store    *store.Store
+	ledger   *ledger.Ledger
 }
 
 // Now returns the time in the user's zone.
@@ -91,8 +93,21 @@ func (h *Host) Runner() (*tool.Runner, error) {
 	if err := h.openAudit(); err != nil {
 		return nil, err
 	}
-	h.runner = &tool.Runner{Config: h.Config, Catalog: h.Catalog(), Launcher: launcher, Audit: h.audit, Log: h.Log}
+	h.launcher = launcher
+	h.runner = &tool.Runner{Config: h.Config, Catalog: h.Catalog(), Launcher: launcher, Audit: h.audit, Log: h.Log, States: &states{host: h}}
 	return h.runner, nil
+}
+
+// Commands returns the programs that every chamber has, or nil if no chamber can be made.
+func (h *Host) Commands() []string {
+	if _, err := h.Runner(); err != nil {
+		return nil
+	}
+	commands, err := h.launcher.Commands()
+	if err != nil {
+		return nil
+	}
+	return commands
 }
 
 // noChamber is a [tool.ErrChamber] that is already well worded.
@@ -147,6 +162,7 @@ func (h *Host) Ledger(ctx context.Context) (*ledger.Ledger, error) {
 		return nil, err
 	}
 	h.ledger = ledger.New(db, h.audit, h.Now)
+	h.ledger.Rules = h.Config.Rules
 	for _, hook := range h.Config.On(sdk.HookWrite) {
 		h.ledger.Writers = append(h.ledger.Writers, hook.Tool.Name)
 	}
@@ -169,6 +185,11 @@ func (h *Host) Agent(ctx context.Context) (*agent.Agent, error) {
 // Courier returns what takes a's changes to the calendars, and tells warn what the user should know.
 func (h *Host) Courier(a *agent.Agent, warn func(string)) *delivery.Courier {
 	return &delivery.Courier{Config: h.Config, Tools: a.Reader, Store: a.Store, Ledger: a.Ledger, Audit: h.audit, Now: h.Now, Warn: warn}
+}
+
+// Notifier returns what sends a's notices and digests, and tells warn what the user should know.
+func (h *Host) Notifier(a *agent.Agent, warn func(string)) *notify.Notifier {
+	return &notify.Notifier{Config: h.Config, Tools: a.Reader, Store: a.Store, Ledger: a.Ledger, Now: h.Now, Clock: time.Now, Warn: warn}
 }
 
 // Backup returns what a backup is made from.

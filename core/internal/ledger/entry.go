@@ -82,7 +82,7 @@ func (l *Ledger) entries(ctx context.Context, query func(store.Tx) ([]*store.Ser
 	}
 	entries := make([]Entry, len(list))
 	for i, s := range list {
-		entry := Describe(s)
+		entry := l.Labelled(s)
 		if entry.Next, entry.Coming = calendar.Next(entry.Events, l.Now()); !entry.Coming {
 			entry.Next = entry.Event
 		}

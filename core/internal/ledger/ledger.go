@@ -8,6 +8,7 @@ import (
 
 	"github.com/emaildrop/emaildrop/core/internal/audit"
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
+	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/sdk"
 )
@@ -19,6 +20,7 @@ type Ledger struct {
 	Now func() time.Time
 	// Writers are the write tools in use. The store also remembers earlier ones.
 	Writers []string
+	Rules   config.Rules
 
 	store *store.Store
 }
@@ -39,9 +41,11 @@ const (
 	Held      Action = "review"
 	Unchanged Action = "unchanged"
 	NotFound  Action = "unmatched" // a change that fits no event
+	Dropped   Action = "dropped"   // by a rule
 )
 
-// commit finishes a change to a series whose events were before.
+// commit finishes a change to a series whose events were before. cause is
+// empty for a mail, and otherwise says what the user did.
 func (l *Ledger) commit(tx store.Tx, s series, before []sdk.Event, trace, cause string) (Action, error) {
 	if err := s.retireStale(tx); err != nil {
 		return "", err
@@ -70,6 +74,9 @@ func (l *Ledger) commit(tx store.Tx, s series, before []sdk.Event, trace, cause 
 		return "", err
 	}
 	if err := tx.Touch(s.Series, len(after) > 0); err != nil {
+		return "", err
+	}
+	if err := l.postChange(tx, s, before, cause != ""); err != nil {
 		return "", err
 	}
 	return action, l.Audit.Append(audit.Entry{Trace: trace, Kind: audit.KindCalendar, UID: s.UID, Action: string(action), Reason: cause})

@@ -64,7 +64,10 @@ func (s *opened) add(tx store.Tx, v store.Version) error {
 	if s.stored[key] = append(s.stored[key], v); v.State == store.Accepted {
 		s.mailed.add(v.Version)
 	}
-	return tx.AddVersion(s.Series, v)
+	if err := tx.AddVersion(s.Series, v); err != nil || !isWaiting(v) {
+		return err
+	}
+	return postWaiting(tx, s.Versions[len(s.Versions)-1])
 }
 
 // askedBefore finds what an earlier reading of the mail left waiting for that reason.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
+	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/match"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/core/internal/trust"
@@ -27,6 +28,8 @@ const (
 	Edited         store.Code = "edited"
 	RejectedBefore store.Code = "rejected_before"
 	DeletedBefore  store.Code = "deleted_before"
+	RuleHold       store.Code = "rule_hold"
+	ToolHold       store.Code = "tool_hold" // by a text tool's amendment
 )
 
 // Why a version is ignored.
@@ -35,6 +38,7 @@ const (
 	Over     store.Code = "over"
 	Rejected store.Code = "rejected"
 	Deleted  store.Code = "deleted"
+	RuleDrop store.Code = "rule_drop"
 )
 
 // ModelReason is why what a model found waits, unless its tool gives a reason.
@@ -79,6 +83,10 @@ func ignore(code store.Code) (d decision) {
 	return d
 }
 
+func dropped(reason string) decision {
+	return decision{state: store.Moot, codes: []store.Code{RuleDrop}, reasons: []string{reason}}
+}
+
 // A proposal is a version that a mail asks for, and how it was come by.
 type proposal struct {
 	event   sdk.Event
@@ -101,6 +109,16 @@ func (r *recorder) decide(s *opened, p proposal, v calendar.Version) decision {
 		return ignore(Known)
 	}
 	d := r.doubts(s, p)
+	// An event that is on the calendar must not go stale unseen, so a rule only holds its owner's changes.
+	vouched := len(s.before) > 0 && r.doubt == "" && r.mayChange(s, p.event)
+	switch action, reason := r.rule(described(p.event, s.before)); {
+	case action == config.Drop && !vouched:
+		return dropped(reason)
+	case action == config.Drop:
+		d.because(RuleHold, reason+", but the event is on your calendar")
+	case action == config.Hold:
+		d.because(RuleHold, reason)
+	}
 	if rejection, ok := s.rejectionOf(v.Event, r.mail.Sender); ok {
 		// A no to one guess must not silence the next mail that speaks of a change.
 		asksAgain := len(d.codes) > 0 && (r.doubt != "" || !p.inferred() || rejection.Mail == r.mail.ID)
@@ -144,6 +162,11 @@ func (r *recorder) doubts(s *opened, p proposal) (d decision) {
 		d.because(ByModel, p.mention.Review)
 	} else if p.mention.Review != "" {
 		d.because(ReaderDoubt, p.mention.Review)
+	}
+	for _, hold := range r.holds {
+		if hold.UID == p.mention.Otherwise.UID {
+			d.because(hold.Code, hold.Reason)
+		}
 	}
 	if r.doubt != "" {
 		d.because(SenderDoubt, r.doubt)

@@ -19,6 +19,8 @@ type Reading struct {
 	Mail    sdk.Mail
 	Events  []sdk.Event
 	Changes []sdk.Change
+	// Holds are what text tools' amendments make wait.
+	Holds []Hold
 }
 
 // An Outcome is what became of one event or change of a mail.
@@ -35,6 +37,7 @@ type recorder struct {
 	tx    store.Tx
 	mail  store.Mail
 	doubt string
+	holds []Hold
 	// written is when the mail was, in the user's zone, and at the latest now.
 	written time.Time
 	matcher *match.Matcher
@@ -68,6 +71,7 @@ func (l *Ledger) Record(tx store.Tx, mail store.Mail, reading Reading, doubt str
 	if err != nil {
 		return nil, err
 	}
+	r.holds = reading.Holds
 	events, err := spellOutCancellations(tx, mail, reading.Events)
 	if err != nil {
 		return nil, err
@@ -142,6 +146,8 @@ func (r *recorder) propose(s *opened, p proposal, order int) (store.VersionState
 
 	outcome := Outcome{Event: described(p.event, s.before), Reason: v.Reason}
 	switch {
+	case slices.Contains(d.codes, RuleDrop):
+		outcome.Action = Dropped
 	case v.State == store.Moot, v.State == store.Waiting && !s.wouldChange(v.Version):
 		outcome.Action = Unchanged
 	case v.State == store.Waiting:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/emaildrop/emaildrop/core/internal/audit"
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
+	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/match"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/sdk"
@@ -38,6 +39,10 @@ func (r *recorder) unmatched(m mention) error {
 		if m.Otherwise.Start.IsZero() || m.Otherwise.Status == sdk.Cancelled {
 			r.report(m, shown, NotFound, "no event fits: "+calendar.Tell(m.Change, r.written.Location()))
 		}
+		return nil
+	}
+	if action, reason := r.rule(shown); action == config.Drop {
+		r.report(m, shown, Dropped, reason)
 		return nil
 	}
 	return r.notice(m, shown, coming)

@@ -15,6 +15,7 @@ import (
 	"text/template"
 
 	"github.com/emaildrop/emaildrop/core/internal/catalog"
+	"github.com/emaildrop/emaildrop/sdk"
 )
 
 //go:embed templates
@@ -26,10 +27,10 @@ const sdkDir = "third_party/emaildrop"
 // files maps slash-separated paths to contents.
 type files map[string][]byte
 
-// Write makes dir a module that builds the plugin called name. dir must be
-// empty or not exist. source holds emaildrop's go.mod, go.sum, LICENSE, broker
-// and sdk.
-func Write(dir, name string, source fs.FS) error {
+// Write makes dir a module that builds the plugin called name, for one hook.
+// dir must be empty or not exist. source holds emaildrop's go.mod, go.sum,
+// LICENSE, broker and sdk.
+func Write(dir, name string, hook sdk.Hook, source fs.FS) error {
 	if err := catalog.CheckName(name); err != nil {
 		return err
 	}
@@ -41,20 +42,20 @@ func Write(dir, name string, source fs.FS) error {
 		return fmt.Errorf("%s is not empty: choose another folder, or move it away", dir)
 	}
 	module := make(files)
-	if err := errors.Join(module.addTemplates(name), module.addSDK(source), module.addModules(name, source)); err != nil {
+	if err := errors.Join(module.addTemplates(name, hook), module.addSDK(source), module.addModules(name, source)); err != nil {
 		return fmt.Errorf("preparing the plugin: %w", err)
 	}
 	return module.write(dir)
 }
 
-func (f files) addTemplates(name string) error {
-	parsed, err := template.ParseFS(templates, "templates/*.tmpl")
+func (f files) addTemplates(name string, hook sdk.Hook) error {
+	parsed, err := template.ParseFS(templates, "templates/*.tmpl", "templates/"+string(hook)+"/*.tmpl")
 	if err != nil {
 		return err
 	}
 	for _, t := range parsed.Templates() {
 		var text bytes.Buffer
-		if err := t.Execute(&text, struct{ Name string }{name}); err != nil {
+		if err := t.Execute(&text, struct{ Name, Hook string }{name, string(hook)}); err != nil {
 			return err
 		}
 		f[strings.TrimSuffix(t.Name(), ".tmpl")] = text.Bytes()

@@ -20,15 +20,17 @@ type Write struct {
 	Conflict sdk.Conflict
 	// Change is the newest [Version.Change] that the tool has dealt with.
 	Change int
+	// Offered says that the tool may have the series on its calendar.
+	Offered bool
 }
 
 // Refused reports whether the tool will not write the series until it changes.
 func (w Write) Refused() bool { return w.Error != "" && w.Due.IsZero() }
 
-const selectWrite = `SELECT series, tool, due, attempts, error, receipt, conflict, change FROM writes `
+const selectWrite = `SELECT series, tool, due, attempts, error, receipt, conflict, change, offered FROM writes `
 
 func writeColumns(w *Write) []any {
-	return []any{&w.Series, &w.Tool, timeColumn{&w.Due}, &w.Attempts, &w.Error, &w.Receipt, &w.Conflict, &w.Change}
+	return []any{&w.Series, &w.Tool, timeColumn{&w.Due}, &w.Attempts, &w.Error, &w.Receipt, &w.Conflict, &w.Change, &w.Offered}
 }
 
 // Touch records that s has changed, and so puts every write tool behind.
@@ -43,7 +45,7 @@ func (t Tx) Touch(s *Series, live bool) error {
 
 // AddWriter makes a write tool known. A new one starts behind on the whole calendar.
 func (t Tx) AddWriter(tool string) error {
-	added, err := all(t, single[string], `INSERT OR IGNORE INTO writers VALUES (?) RETURNING tool`, tool)
+	added, err := all(t, single[string], `INSERT OR IGNORE INTO writers (tool) VALUES (?) RETURNING tool`, tool)
 	if err != nil || len(added) == 0 {
 		return err
 	}
@@ -80,9 +82,9 @@ func (t Tx) WritesOf(series int64) ([]Write, error) {
 
 // SaveWrite stores how writing a revision went. If the series has changed since, it stays due.
 func (t Tx) SaveWrite(w Write, revision int) error {
-	return t.exec(`UPDATE writes SET attempts = ?, error = ?, receipt = ?, conflict = ?, change = ?,
+	return t.exec(`UPDATE writes SET attempts = ?, error = ?, receipt = ?, conflict = ?, change = ?, offered = ?,
 			due = iif((SELECT revision FROM series WHERE id = series) = ?, ?, 0)
-		WHERE series = ? AND tool = ?`, w.Attempts, w.Error, w.Receipt, w.Conflict, w.Change, revision, millis(w.Due), w.Series, w.Tool)
+		WHERE series = ? AND tool = ?`, w.Attempts, w.Error, w.Receipt, w.Conflict, w.Change, w.Offered, revision, millis(w.Due), w.Series, w.Tool)
 }
 
 // A Filing is what the calendar folder may hold for a series without the user

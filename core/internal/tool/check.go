@@ -3,6 +3,7 @@ package tool
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -25,6 +26,8 @@ const (
 	maxOpaque    = 64 << 10 // a cursor or a receipt
 	maxProposals = 16
 	maxHeader    = 1000
+	maxLinks     = 200
+	maxLink      = 4000
 	maxThread    = 20 // message ids in one header
 )
 
@@ -58,6 +61,15 @@ func check(call sdk.Call, result *sdk.Result) (dropped []string) {
 	if drop("suggestions", len(result.Suggestions) > 0, sdk.HookMail, sdk.HookText) {
 		result.Suggestions = nil
 	}
+	if drop("links", len(result.Links) > 0, sdk.HookMail) {
+		result.Links = nil
+	}
+	if drop("amendments", len(result.Amendments) > 0, sdk.HookText) {
+		result.Amendments = nil
+	}
+	if drop("surplus amendments", len(result.Amendments) > maxEvents) {
+		result.Amendments = result.Amendments[:maxEvents]
+	}
 	// A direct call only prints, and a tool need not know which of the two it serves.
 	if drop("notes", len(result.Notes) > 0, sdk.HookEvent, "") {
 		result.Notes = nil
@@ -85,8 +97,22 @@ func check(call sdk.Call, result *sdk.Result) (dropped []string) {
 	for i, w := range result.Written {
 		result.Written[i].Refusal = plain.Clip(w.Refusal, maxMessage)
 	}
+	for i, a := range result.Amendments {
+		result.Amendments[i] = calendar.AdmitAmendment(a)
+	}
+	result.Links = clipLinks(result.Links)
 	result.Mail.InReplyTo, result.Mail.References = clipThread(result.Mail.InReplyTo), clipThread(result.Mail.References)
 	return slices.Compact(slices.Concat(dropped, checkEvents(result, call.Now), checkChanges(result), checkSuggestions(result)))
+}
+
+func clipLinks(links []sdk.Link) (kept []sdk.Link) {
+	for _, link := range links {
+		address, err := url.Parse(link.URL)
+		if err == nil && len(link.URL) <= maxLink && len(kept) < maxLinks && slices.Contains([]string{"http", "https", "webcal"}, address.Scheme) {
+			kept = append(kept, sdk.Link{URL: link.URL, Text: plain.Clip(link.Text, maxNote)})
+		}
+	}
+	return kept
 }
 
 // clipThread keeps the first id, which names the thread, and the newest.
@@ -183,6 +209,13 @@ func redact(result *sdk.Result, secrets config.Secrets) {
 	}
 	for i := range result.Written {
 		texts = append(texts, &result.Written[i].Refusal)
+	}
+	for i := range result.Amendments {
+		a := &result.Amendments[i]
+		texts = append(texts, &a.Title, &a.Location, &a.Hold)
+	}
+	for i := range result.Links {
+		texts = append(texts, &result.Links[i].URL, &result.Links[i].Text)
 	}
 	addEvent := func(e *sdk.Event) {
 		texts = append(texts, &e.Title, &e.Location, &e.Description, &e.URL, &e.Evidence, &e.Review, &e.Reference)

@@ -11,15 +11,16 @@ import (
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
-// What proposed calls may cost for one mail.
+// What proposed calls may cost within one [Budget].
 const (
 	maxProposedCalls = 8
 	maxRounds        = 3
 	maxAnswer        = 16 << 10
 )
 
-// A Budget counts the proposed calls of one mail. The zero Budget is a full
-// one. It is not for concurrent use.
+// A Budget counts the proposed calls of one job: the reading of a mail, a round
+// of notes for an event, or any other one call. The zero Budget is a full one.
+// It is not for concurrent use.
 type Budget struct{ calls, rounds int }
 
 // Call calls tool. If the result proposes calls, it makes those that policy and

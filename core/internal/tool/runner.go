@@ -38,6 +38,7 @@ type Runner struct {
 	Launcher Launcher
 	Audit    *audit.Log
 	Log      hclog.Logger
+	States   States
 
 	pool pool
 }
@@ -65,16 +66,32 @@ func (r *Runner) once(ctx context.Context, tool *config.Tool, call sdk.Call) (*s
 		return nil, err
 	}
 	call.Settings = settings
+	release, err := r.takeTurn(ctx, tool, &call)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 
-	result, advice, err := r.inChamber(ctx, tool, vetted, call, secrets)
+	hidden := stateSecrets(secrets, call.State)
+	result, advice, err := r.inChamber(ctx, tool, vetted, call, hidden)
+	if result != nil {
+		hidden = stateSecrets(hidden, result.State)
+	}
+	unsaved, saveErr := r.keepState(ctx, tool, call.Trace, result)
+	if advice = append(advice, unsaved...); saveErr != nil {
+		return nil, saveErr
+	}
 	if err == nil && call.Hook != "" && result.ExitCode != 0 {
 		err = fmt.Errorf("%w with status %d: %s", ErrFailed, result.ExitCode, strings.TrimSpace(result.Stderr))
 	}
 	if err != nil {
-		message := plain.Clip(secrets.Redact(err.Error()), maxMessage)
+		message := plain.Clip(hidden.Redact(err.Error()), maxMessage)
 		return nil, &Error{Tool: tool.Name, Message: message, Advice: advice, cause: err}
 	}
 	redact(result, secrets)
+	for i, warning := range result.Warnings {
+		result.Warnings[i] = hidden.Redact(warning) // they are logged
+	}
 	entry := audit.Entry{Trace: call.Trace, Tool: tool.Name}
 	if count := len(result.Warnings); count > 0 {
 		// Only the count, as a warning may quote the mail.
@@ -148,7 +165,7 @@ type Error struct {
 	Tool string
 	// Message is bounded and holds no secret, but may hold any character.
 	Message string
-	// Advice has a line for each target that the broker refused.
+	// Advice has a line for each target that the broker refused, and for state that was not saved.
 	Advice []string
 	cause  error
 }

@@ -76,7 +76,21 @@ func (s *session) invoke(ctx context.Context, method string, request marshaler, 
 	if err == nil {
 		return nil
 	}
+	if result, isRun := reply.(*sdk.Result); isRun {
+		*result = sdk.Result{State: stateOf(err)}
+	}
 	return s.explain(ctx, err, limit)
+}
+
+// stateOf returns the state that came with a failure, if any did.
+func stateOf(failure error) sdk.State {
+	for _, detail := range status.Convert(failure).Proto().GetDetails() {
+		var result sdk.Result
+		if detail.MessageIs(&protocol.Result{}) && result.UnmarshalBinary(detail.GetValue()) == nil {
+			return result.State
+		}
+	}
+	return nil
 }
 
 func (s *session) connect() error {

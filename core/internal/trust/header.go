@@ -18,21 +18,25 @@ const (
 type Header struct {
 	// From is a bare address in lower case. It is empty unless the mail has
 	// exactly one From field, with exactly one address.
-	From    string
+	From string
+	// Own marks a notice or digest that emaildrop sent. Whoever forges the mark only goes unread.
+	Own     bool
 	results results
 }
 
 // ReadHeader reads at most the first 256 KiB of raw. A header that is longer,
 // or malformed, gives the zero Header, which nobody trusts.
 func ReadHeader(raw []byte) Header {
-	var from, results []string
+	var from, results, marks []string
 	var open *[]string // the list whose last field is being unfolded
 	relayed := false   // a Received has come below the topmost results
 	for line := range bytes.Lines(raw[:min(len(raw), maxHeader)]) {
 		line = bytes.TrimRight(line, "\r\n")
 		switch {
 		case len(line) == 0:
-			return header(from, results)
+			h := header(from, results)
+			h.Own = len(marks) > 0
+			return h
 		case bytes.ContainsAny(line, "\r\x00"): // other parsers would see more fields here
 			return Header{}
 		case line[0] == ' ' || line[0] == '\t':
@@ -56,6 +60,8 @@ func ReadHeader(raw []byte) Header {
 		case "received":
 			open, relayed = nil, len(results) > 0
 			continue
+		case "x-emaildrop":
+			open = &marks
 		default:
 			open = nil
 			continue

@@ -132,11 +132,19 @@ func (d Dir) Digest(uid string) (string, error) {
 
 // Write replaces a UID's file in one step, or removes it if content is empty.
 // The change is durable after [Dir.Sync].
-func (d Dir) Write(uid string, content []byte) error {
+func (d Dir) Write(uid string, content []byte) error { return d.write(d.Path(uid), content) }
+
+// WriteWaitingEntry is [Dir.Write] for the entry that says what waits. Its file
+// is not named as by [Name], so that it is never taken for an event's.
+func (d Dir) WriteWaitingEntry(content []byte) error {
+	return d.write(filepath.Join(string(d), "waiting.ics"), content)
+}
+
+func (d Dir) write(path string, content []byte) error {
 	if len(content) == 0 {
-		return os.RemoveAll(d.Path(uid))
+		return os.RemoveAll(path)
 	}
-	return renameio.WriteFile(d.Path(uid), content, 0o600, renameio.WithTempDir(d.staging()))
+	return renameio.WriteFile(path, content, 0o600, renameio.WithTempDir(d.staging()))
 }
 
 // staging is beside the folder, so that readers never see a file half written.

@@ -11,6 +11,7 @@ import (
 	"net/netip"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/trust"
@@ -26,6 +27,9 @@ type Answers struct {
 	Trusted    []string
 	AuthservID string
 	Home       *Point
+	// Reminder is as the calendar writer's setting.
+	Reminder     string
+	WaitingEntry bool
 }
 
 // A Point is a place on Earth, in degrees.
@@ -73,7 +77,38 @@ func (w Wizard) Ask(ctx context.Context) (Answers, error) {
 
 	i.tell("", "For a forecast on outdoor events, their date and your coordinates go to Open-Meteo.")
 	a.Home = ask(i, "Home, such as 40.71, -74.01", "none", parsePoint)
+
+	// A script that ends before these questions gets what it always got.
+	reminder, entry := "none", "no"
+	if w.Console.Interactive() {
+		reminder, entry = "30m", "yes"
+	}
+	i.tell("", "Events can ring before they start. All-day events and deadlines then ring the evening before.")
+	a.Reminder = ask(i, "Reminder, such as 30m, 2h or 1d, or none", reminder, parseReminder)
+	i.tell("", `While anything waits or fails, today's calendar can show an entry such as "3 items wait in emaildrop".`)
+	a.WaitingEntry = ask(i, "Show that entry (yes, no)", entry, parseYes)
 	return a, i.err
+}
+
+func parseReminder(text string) (string, error) {
+	const longest = 28 * 24 * time.Hour // that the calendar writer takes
+	if text, _ = optional(strings.ToLower(text)); text == "" {
+		return "", nil
+	}
+	if length, err := config.ParseDuration(text); err != nil || length > longest {
+		return "", fmt.Errorf("%q is not a time of up to 28 days, such as 30m, 2h or 1d", text)
+	}
+	return text, nil
+}
+
+func parseYes(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "yes", "y":
+		return true, nil
+	case "no", "n":
+		return false, nil
+	}
+	return false, errors.New("answer yes or no")
 }
 
 func parseZone(name string) (string, error) {

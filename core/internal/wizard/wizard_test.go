@@ -36,6 +36,7 @@ func TestAnswers(t *testing.T) {
 	for answers, want := range map[string]Answers{
 		"":                      {},
 		"|||52.5 -13.4":         {Home: &Point{52.5, -13.4}},
+		"||||2H|y":              {Reminder: "2h", WaitingEntry: true},
 		"||google|192.168.1.20": {Feed: "192.168.1.20:8726"},
 		"| Gmail |ada|pw|||a@b.example; c.example": {
 			Mailbox: imap("imap.gmail.com:993"), Feed: "127.0.0.1:8726", AuthservID: "mx.google.com", Trusted: []string{"a@b.example", "c.example"},
@@ -75,6 +76,8 @@ func TestBadAnswersNameTheirQuestion(t *testing.T) {
 		"||other|https://ada:pw@a.example": "leave the user name and password out",
 		"||feed|8726":                      "The feed listens on",
 		"|||91, 0":                         "latitude and longitude",
+		"||||29d":                          "up to 28 days",
+		"|||||perhaps":                     "yes or no",
 		"|||NaN, 0":                        "latitude and longitude",
 	} {
 		if _, err := (Wizard{script(answers), "UTC"}).Ask(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
@@ -88,8 +91,8 @@ type person struct{ Console }
 func (person) Interactive() bool { return true }
 
 func TestAPersonIsAskedAgainAndMayLeave(t *testing.T) {
-	got, err := Wizard{person{script("Berlin|Europe/Berlin||||")}, "UTC"}.Ask(t.Context())
-	if err != nil || got.Zone != "Europe/Berlin" {
+	got, err := Wizard{person{script("Berlin|Europe/Berlin||||||")}, "UTC"}.Ask(t.Context())
+	if err != nil || got.Zone != "Europe/Berlin" || got.Reminder != "30m" || !got.WaitingEntry {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	if _, err := (Wizard{person{script("UTC")}, "UTC"}).Ask(t.Context()); !errors.Is(err, io.EOF) {

@@ -105,6 +105,12 @@ func (a Answers) render(path string, builtIn []byte) ([]byte, error) {
 	if a.Home != nil {
 		source = set(source, "home", fmt.Sprintf("{ lat = %v, lon = %v }", a.Home.Lat, a.Home.Lon))
 	}
+	if a.WaitingEntry {
+		source = set(source, "waiting_entry", "true")
+	}
+	if a.Reminder != "" {
+		source = bytes.Replace(source, []byte(`# settings = { reminder = "30m" }`), []byte("settings = { reminder = "+quote(a.Reminder)+" }"), 1)
+	}
 	added, err := template.New("blocks").Funcs(template.FuncMap{
 		"quote":        quote,
 		"list":         list,

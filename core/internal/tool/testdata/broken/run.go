@@ -42,6 +42,13 @@ func run(ctx context.Context, call *sdk.Call, calls int) (*sdk.Result, error) {
 		sdk.Logger(ctx).Info("one\n[ERROR] forged \x1b[2J", "key", "two\n[ERROR] forged")
 		fmt.Fprint(os.Stderr, "three\r[ERROR] forged \x1b[2J\n")
 		linger()
+	case "keep":
+		time.Sleep(100 * time.Millisecond) // so that calls would overlap
+		if call.State = append(call.State, object...); object == "hoard" {
+			call.State = make([]byte, sdk.MaxState+1)
+		} else if strings.HasSuffix(object, "fail") {
+			return nil, fmt.Errorf("failed with %s", []byte(call.State))
+		}
 	case "flood":
 		result.Text = strings.Repeat("x", 9<<20)
 	case "panic":
