@@ -23,6 +23,8 @@ type office struct {
 	mails    chan string
 }
 
+var _ smtp.AuthSession = (*office)(nil)
+
 func (*office) AuthMechanisms() []string { return []string{sasl.Plain} }
 func (*office) Reset()                   {}
 func (*office) Logout() error            { return nil }

@@ -102,8 +102,8 @@ func (h *Hook) evaluate(facts Facts) (tokens []string, wanted bool, diagnostics 
 // Fingerprint changes when a write hook may write an unchanged event otherwise,
 // or choose otherwise whether to. A new password changes nothing.
 func (c *Config) Fingerprint(h *Hook, now time.Time) string {
-	tokens, _, _ := h.evaluate(Facts{})
-	parts := append(tokens, h.Tool.Plugin, h.Tool.settings.withoutSecrets())
+	parts, _, _ := h.evaluate(Facts{})
+	parts = append(parts, h.Tool.Plugin, h.Tool.settings.withoutSecrets())
 	conditions := []*expression{h.when}
 	for _, rule := range c.Rules {
 		if rule.Label != "" {
