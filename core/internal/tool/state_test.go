@@ -41,14 +41,14 @@ func TestStateIsKeptInTurnAndThroughFailure(t *testing.T) {
 	calls.Wait()
 	r.wantState(0, "xxxx")
 
-	_, err := r.try("a", sdk.HookEvent, "keep", "-token-fail")
+	_, err := r.try("a", sdk.HookEvent, "keep", "token-fail")
 	wantError(t, err, ErrFailed, "failed with (secret)")
-	r.wantState(0, "xxxx-token-fail")
+	r.wantState(0, "xxxxtoken-fail")
 	r.call("a", "", "count", "")
-	r.wantState(0, "xxxx-token-fail")
+	r.wantState(0, "xxxxtoken-fail")
 
 	wantWords(t, strings.Join(r.call("a", "", "keep", "hoard").Warnings, ""), "larger than 64 KiB")
-	r.wantState(0, "xxxx-token-fail")
+	r.wantState(0, "xxxxtoken-fail")
 	wantWords(t, strings.Join(r.call("b", sdk.HookMail, "keep", "x").Warnings, ""), "does not have state = true")
 	r.wantState(1, "")
 }
