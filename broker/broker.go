@@ -24,6 +24,7 @@ type Broker struct {
 	Resolver Resolver
 	Dialer   Dialer
 	Limits   Limits
+	Detour   Detour
 }
 
 // A Resolver looks up a fully qualified name, as [net.Resolver] does.
@@ -133,25 +134,32 @@ func (s *session) answer(ctx context.Context, guest net.Conn) {
 		s.refuse(guest, deny(escape(line), Malformed, "malformed request: "+err.Error()))
 		return
 	}
-	addresses, decision := s.decide(ctx, target)
-	if decision.Refusal != 0 {
+	switch addresses, decision := s.decide(ctx, target); {
+	case decision.Refusal != 0:
 		s.refuse(guest, decision)
-		return
+	case s.Detour.Targets.Allows(target):
+		s.divert(ctx, guest, early, target)
+	default:
+		s.connect(ctx, guest, early, addresses, decision)
 	}
-	s.connect(ctx, guest, early, addresses, decision)
 }
 
 func (s *session) decide(ctx context.Context, target Target) ([]netip.AddrPort, Decision) {
+	diverted := s.Detour.Targets.Allows(target)
 	switch {
-	case !s.Policy.allows(target):
+	case !diverted && !s.Policy.Allows(target):
 		return nil, deny(target.String(), Unlisted, "not in the tool's egress list")
 	case s.tunnels.Add(1) > int64(s.Limits.Tunnels):
 		return nil, deny(target.String(), OverLimit, fmt.Sprintf("a call may open %d tunnels", s.Limits.Tunnels))
 	case s.bytes.Load() >= s.Limits.Bytes:
 		return nil, deny(target.String(), OverLimit, s.byteLimit())
+	case diverted:
+		return nil, Decision{}
 	}
 	return s.route(ctx, target)
 }
+
+const noAudit = "the host could not write its audit log"
 
 // connect joins guest to the first of addresses that answers.
 func (s *session) connect(ctx context.Context, guest net.Conn, early []byte, addresses []netip.AddrPort, decision Decision) {
@@ -159,7 +167,7 @@ func (s *session) connect(ctx context.Context, guest net.Conn, early []byte, add
 	for _, address := range addresses {
 		decision.Address = address.String()
 		if s.Recorder.Decided(decision) != nil {
-			failure = "the host could not write its audit log"
+			failure = noAudit
 			break
 		}
 		start := time.Now()

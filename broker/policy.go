@@ -51,7 +51,7 @@ func (p *Policy) Pin(target, address string) error {
 	if err != nil {
 		return err
 	}
-	if !p.allows(from) {
+	if !p.Allows(from) {
 		return fmt.Errorf("cannot pin %q: add it to egress first", target)
 	}
 	to, err := netip.ParseAddrPort(address)
@@ -75,6 +75,7 @@ func (p *Policy) Pin(target, address string) error {
 // Empty reports whether p allows nothing.
 func (p Policy) Empty() bool { return len(p.rules) == 0 }
 
-func (p Policy) allows(t Target) bool {
+// Allows reports whether t is on the list.
+func (p Policy) Allows(t Target) bool {
 	return slices.ContainsFunc(p.rules, func(r rule) bool { return r.matches(t) })
 }

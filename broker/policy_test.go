@@ -90,10 +90,10 @@ func TestMatchingGoesByWholeLabels(t *testing.T) {
 		var p Policy
 		pattern := pick("", "*.") + name()
 		target, err := ParseTarget(name())
-		if err != nil || p.Allow(pattern) != nil || p.allows(target) != matchesByLabel(pattern, target) {
-			t.Fatalf("%s against %s: got %v, %v", target, pattern, p.allows(target), err)
+		if err != nil || p.Allow(pattern) != nil || p.Allows(target) != matchesByLabel(pattern, target) {
+			t.Fatalf("%s against %s: got %v, %v", target, pattern, p.Allows(target), err)
 		}
-		if p.allows(target) {
+		if p.Allows(target) {
 			matched++
 		}
 	}
@@ -109,8 +109,8 @@ func FuzzMatch(f *testing.F) {
 	f.Fuzz(func(t *testing.T, pattern, text string) {
 		var p Policy
 		valid := p.Allow(pattern) == nil
-		if target, err := ParseTarget(text); err == nil && p.allows(target) != (valid && matchesByLabel(pattern, target)) {
-			t.Errorf("%s against %q: got %v", target, pattern, p.allows(target))
+		if target, err := ParseTarget(text); err == nil && p.Allows(target) != (valid && matchesByLabel(pattern, target)) {
+			t.Errorf("%s against %q: got %v", target, pattern, p.Allows(target))
 		}
 	})
 }

@@ -49,25 +49,29 @@ func deny(target string, refusal Refusal, reason string) Decision {
 
 // Advice returns one line for the user that names the tool, the target and, if
 // there is any, the HCL that would allow it. It is empty if a dial follows.
-func (d Decision) Advice(tool string) string {
+func (d Decision) Advice(tool string) string { return d.AdviceFor("tool", tool) }
+
+// AdviceFor is [Decision.Advice] for a block of another kind.
+func (d Decision) AdviceFor(kind, name string) string {
+	block := fmt.Sprintf("%s %q", kind, name)
 	switch d.Refusal {
 	case 0:
 		return ""
 	case Unlisted:
-		return fmt.Sprintf("tool %q may not reach %s; to allow it, add to its block in emaildrop.hcl: egress = [%[2]q]", tool, d.Target)
+		return fmt.Sprintf("%s may not reach %s; to allow it, add to its block in emaildrop.hcl: egress = [%[2]q]", block, d.Target)
 	case NotPublic:
-		line := fmt.Sprintf("tool %q may not reach %s: %s", tool, d.Target, d.Reason)
+		line := fmt.Sprintf("%s may not reach %s: %s", block, d.Target, d.Reason)
 		if address, err := netip.ParseAddrPort(d.Address); err != nil || !isPinnable(address.Addr()) {
 			return line + ", and cannot be pinned"
 		}
-		return fmt.Sprintf("%s; if it is yours, add to the tool's block in emaildrop.hcl: pin = { %q = %q }", line, d.Target, d.Address)
+		return fmt.Sprintf("%s; if it is yours, add to the %s's block in emaildrop.hcl: pin = { %q = %q }", line, kind, d.Target, d.Address)
 	case Unresolved:
-		return fmt.Sprintf("tool %q could not reach %s: %s", tool, d.Target, d.Reason)
+		return fmt.Sprintf("%s could not reach %s: %s", block, d.Target, d.Reason)
 	}
 	if d.Target == "" {
-		return fmt.Sprintf("tool %q was refused egress: %s", tool, d.Reason)
+		return fmt.Sprintf("%s was refused egress: %s", block, d.Reason)
 	}
-	return fmt.Sprintf("tool %q may not reach %s: %s", tool, d.Target, d.Reason)
+	return fmt.Sprintf("%s may not reach %s: %s", block, d.Target, d.Reason)
 }
 
 // A Tunnel is what came of a dial.

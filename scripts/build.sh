@@ -21,7 +21,7 @@ publish() {
 # What runs in a chamber is for Linux everywhere.
 plugins=$(for main in plugins/*/main.go; do echo "./${main%/main.go}"; done)
 # shellcheck disable=SC2086 # a list
-CGO_ENABLED=0 GOOS=linux go build -ldflags '-s -w' -o $stage/ ./guest $plugins
+CGO_ENABLED=0 GOOS=linux go build -ldflags '-s -w' -o $stage/ ./guest ./guest/keys $plugins
 
 ldflags="-s -w -X $(go list -m)/core/internal/host.version=$1"
 if [ "$(go env GOOS)" = darwin ]; then
@@ -40,4 +40,5 @@ for plugin in $plugins; do
 	publish "${plugin##*/}" "emaildrop-plugin-${plugin##*/}"
 done
 publish guest emaildrop-guest
+publish keys emaildrop-keys
 publish emaildrop emaildrop

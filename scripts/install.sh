@@ -17,5 +17,5 @@ if ! mkdir -p "$prefix/bin" "$parts" || [ ! -w "$prefix/bin" ] || [ ! -w "$parts
 	exit 1
 fi
 rm -f "$parts"/emaildrop-plugin-*
-install -m 755 "$bin"/emaildrop-guest "$bin"/emaildrop-plugin-* "$parts"
+install -m 755 "$bin"/emaildrop-guest "$bin"/emaildrop-keys "$bin"/emaildrop-plugin-* "$parts"
 install -m 755 "$bin"/emaildrop "$prefix/bin"

@@ -137,7 +137,7 @@ func TestRadicale(t *testing.T) {
 	send(t, chamber, series("Dive", receipt), sdk.UserDeleted)
 
 	user("PUT", "accepted-elsewhere.ics", edited)
-	send(t, chamber, series("Dive", nil), sdk.UserEdited)
+	send(t, chamber, series("Dive", nil), "")
 	mustHold("BEGIN:VEVENT", 1)
 	mustHold("SUMMARY:Mine", 1)
 }

@@ -40,8 +40,8 @@ func upload(ctx context.Context, all []sdk.Series, s settings) (*sdk.Result, err
 		}
 		written, err := write(ctx, calendar, series, file)
 		if errors.Is(err, dav.ErrUIDTaken) {
-			// The user's provider took the same invitation. That copy is theirs.
-			written, err = sdk.Written{UID: series.UID, Conflict: sdk.UserEdited}, nil
+			// The user's provider took the same invitation. That copy is theirs to keep up.
+			written, err = sdk.Written{UID: series.UID}, nil
 			result.Warnings = append(result.Warnings, called(series)+" is on the calendar already, and was left as it is")
 		}
 		if errors.Is(err, dav.ErrUnacceptable) {

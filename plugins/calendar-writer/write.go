@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -34,7 +35,8 @@ func write(ctx context.Context, calendar *dav.Calendar, series sdk.Series, file 
 	if file != nil {
 		w.file, w.digest = ics.Seal(file)
 	}
-	account := hash(calendar.Account.URL, calendar.Account.Username, calendar.Account.Calendar)
+	// With a credential the tool is told no user name, and only the calendar's address shows a new account.
+	account := hash(calendar.Account.URL, cmp.Or(calendar.Account.Username, calendar.URL.Path), calendar.Account.Calendar)
 	if json.Unmarshal(series.Receipt, &w.last) != nil || w.last.Version != receiptVersion || w.last.Account != account {
 		// A UID can be a URL, or longer than a file's name may be.
 		w.last = receipt{Version: receiptVersion, Account: account, Href: calendar.URL.JoinPath(hash(series.UID) + ".ics").String()}

@@ -23,14 +23,14 @@ const (
 
 // openFolder connects, logs in and examines the folder. The connection is cut
 // when ctx ends, which fails any command that is under way.
-func openFolder(ctx context.Context, s settings, silence time.Duration) (*folder, error) {
+func openFolder(ctx context.Context, s settings, name string, silence time.Duration) (*folder, error) {
 	opening, cancel := context.WithTimeout(ctx, openLimit)
 	defer cancel()
 	conn, err := sdk.Dial(opening, s.Server)
 	if err != nil {
 		return nil, err
 	}
-	f := &folder{conn: &line{Conn: conn}, silence: silence, changed: make(chan struct{}, 1)}
+	f := &folder{server: s.Server, name: name, conn: &line{Conn: conn}, silence: silence, changed: make(chan struct{}, 1)}
 	context.AfterFunc(ctx, f.cut)
 	stop := context.AfterFunc(opening, f.cut)
 	defer stop()
@@ -68,8 +68,8 @@ func (f *folder) open(ctx context.Context, s settings) (err error) {
 	if err := login(f.client, s); err != nil {
 		return err
 	}
-	if f.status, err = f.client.Select(s.Folder, &imap.SelectOptions{ReadOnly: true}).Wait(); err != nil {
-		return fmt.Errorf("cannot open the folder %q (%w)%s", s.Folder, err, folderHint(f.client))
+	if f.status, err = f.client.Select(f.name, &imap.SelectOptions{ReadOnly: true}).Wait(); err != nil {
+		return fmt.Errorf("cannot open the folder %q (%w)%s", f.name, err, folderHint(f.client))
 	}
 	return nil
 }
@@ -89,8 +89,11 @@ func login(client *imapclient.Client, s settings) error {
 	if err := client.WaitGreeting(); err != nil {
 		return fmt.Errorf("no IMAP greeting from %s: %w", s.Server, err)
 	}
+	if s.AccessToken != "" {
+		return loginWithToken(client, s)
+	}
 	if client.Caps().Has(imap.CapLoginDisabled) {
-		return fmt.Errorf("%s takes no passwords, and OAuth is not supported: forward the mail to an account that has app passwords", s.Server)
+		return fmt.Errorf("%s takes no passwords: give the tool a credential with an oauth block, as `emaildrop init` does", s.Server)
 	}
 	err := client.Login(s.Username, s.Password).Wait()
 	if err == nil {

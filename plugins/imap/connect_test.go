@@ -43,7 +43,7 @@ func TestPasswordIsSentOnlyOverTrustedTLS(t *testing.T) {
 		"untrusted STARTTLS": {startTLS, distrust, "ca_file"},
 		"OAuth only": {implicitTLS, func(a *account) {
 			a.behave(quirks{rewrite: strings.NewReplacer("AUTH=PLAIN", "AUTH=XOAUTH2 LOGINDISABLED")})
-		}, "OAuth is not supported"},
+		}, "a credential with an oauth block"},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"time"
@@ -13,6 +14,8 @@ import (
 
 // A folder is a mailbox, open for reading only.
 type folder struct {
+	server, name string
+
 	conn    *line
 	silence time.Duration
 	client  *imapclient.Client
@@ -32,6 +35,14 @@ var (
 func refused(err error) bool {
 	_, ok := errors.AsType[*imap.Error](err)
 	return ok
+}
+
+// explain says where err, if it is one, happened.
+func (f *folder) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("reading %s on %s: %w", f.name, f.server, f.conn.cause(err))
 }
 
 // ask bounds the wait for the answer to a command.

@@ -1,15 +1,16 @@
-// The imap plugin fetches new mail from one folder of an IMAP account.
+// The imap plugin fetches new mail from folders of an IMAP account.
 //
 //	poll   return new mail, waiting for some until shortly before the time-out
-//	check  log in, examine the folder and print one line
+//	check  log in, examine the folders and print one line
 //
-// It never changes the mailbox: the folder is opened with EXAMINE, and mail is
+// It never changes the mailbox: a folder is opened with EXAMINE, and mail is
 // read with BODY.PEEK, so not even a seen flag is set.
 package main
 
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/emaildrop/emaildrop/sdk"
@@ -44,13 +45,15 @@ func plugin(limits limits) sdk.Plugin {
 	return sdk.Plugin{
 		Run: func(ctx context.Context, call *sdk.Call) (*sdk.Result, error) { return run(ctx, call, limits) },
 		Manifest: sdk.Manifest{
-			Summary: "Fetches new mail from an IMAP folder, and never changes the mailbox",
+			Summary: "Fetches new mail from IMAP folders, and never changes the mailbox",
 			Settings: []sdk.Setting{
 				{Name: "server", Description: "host:port, such as imap.example.com:993", Required: true},
 				{Name: "username", Description: "the account's name, most often its address", Required: true},
-				{Name: "password", Description: "an app password; use env() or file()", Required: true},
+				{Name: "password", Description: "an app password; use env() or file()"},
+				{Name: "access_token", Description: "in place of a password, for XOAUTH2; the tool's credential fills it in"},
 				{Name: "security", Description: `"tls", the default, or "starttls"`},
 				{Name: "folder", Description: "the folder to watch; default INBOX"},
+				{Name: "folders", Description: "in place of folder, a list of up to 8"},
 				{Name: "first_sync_days", Description: "how many days back a first sync goes; default 14, and 0 for new mail only"},
 			},
 			Suggestion: suggestion,
@@ -86,17 +89,20 @@ func run(ctx context.Context, call *sdk.Call, limits limits) (*sdk.Result, error
 	// The connection is cut while there is still time to hand over what it brought.
 	ctx, cancel := endEarly(ctx)
 	defer cancel()
-	folder, err := openFolder(ctx, settings, limits.silence)
-	if err != nil {
-		return nil, err
+	var folders []*folder
+	var counts []string
+	for _, name := range settings.Folders { // each on a connection of its own, as IDLE tells of only one
+		f, err := openFolder(ctx, settings, name, limits.silence)
+		if err != nil {
+			return nil, err
+		}
+		defer f.close()
+		folders, counts = append(folders, f), append(counts, fmt.Sprintf("in %s: %d", name, f.status.NumMessages))
 	}
-	defer folder.close()
-
 	if call.Argv[0] == "check" {
-		return &sdk.Result{Text: fmt.Sprintf("Logged in to %s as %s; mails in %s: %d\n",
-			settings.Server, settings.Username, settings.Folder, folder.status.NumMessages)}, nil
+		return &sdk.Result{Text: fmt.Sprintf("Logged in to %s as %s; mails %s\n", settings.Server, settings.Username, strings.Join(counts, ", "))}, nil
 	}
-	return poll(ctx, folder, call, settings, limits)
+	return poll(ctx, folders, call, settings, limits)
 }
 
 // endEarly returns a context that ends a few seconds before ctx's deadline.

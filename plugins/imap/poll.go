@@ -1,8 +1,6 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,7 +15,7 @@ import (
 // server's trouble and not the mails'.
 const maxOwed = 20
 
-// A batch is the mail of one poll, and the cursor that covers exactly that mail.
+// A batch is the mail of one poll from one folder, and the cursor that covers exactly that mail.
 type batch struct {
 	folder *folder
 	limits limits
@@ -32,34 +30,11 @@ type batch struct {
 	moved bool
 }
 
-// poll returns the next batch of mail, or none if ctx is about to end.
-func poll(ctx context.Context, f *folder, call *sdk.Call, s settings, limits limits) (*sdk.Result, error) {
-	b := &batch{folder: f, limits: limits, now: call.Now}
-	err := b.begin(call, s)
-	if err == nil {
-		err = b.fill()
-	}
-	if err == nil && !call.NoWait {
-		err = b.await(ctx)
-	}
-	switch {
-	case err == nil:
-	case b.moved: // keep what came; if the trouble lasts, the next call reports it
-		sdk.Logger(ctx).Debug("the batch was cut short", "error", err)
-	case ctx.Err() != nil:
-		return nil, fmt.Errorf("%s was too slow for the tool's timeout; raise it if this goes on", s.Server)
-	default:
-		return nil, fmt.Errorf("reading %s on %s: %w", s.Folder, s.Server, f.conn.cause(err))
-	}
-	cursor, err := json.Marshal(b.cursor)
-	return &sdk.Result{Mails: b.mails, Cursor: cursor, Missed: b.missed, Warnings: b.warnings}, err
-}
-
-// begin takes up the call's cursor, or starts a first sync.
-func (b *batch) begin(call *sdk.Call, s settings) error {
-	from, validity := origin{s.Server, s.Username, s.Folder}, b.folder.status.UIDValidity
+// begin takes up the saved cursor, or starts a first sync.
+func (b *batch) begin(saved []byte, s settings) error {
+	from, validity := origin{s.Server, s.Username, b.folder.name}, b.folder.status.UIDValidity
 	var reason string
-	if b.cursor, reason = resume(call.Cursor, from, validity); b.cursor != nil {
+	if b.cursor, reason = resume(saved, from, validity); b.cursor != nil {
 		return nil
 	}
 	newest, err := b.folder.newest()
@@ -68,32 +43,15 @@ func (b *batch) begin(call *sdk.Call, s settings) error {
 	}
 	b.cursor = &cursor{Version: cursorVersion, origin: from, Validity: validity}
 	if s.FirstSyncDays > 0 {
-		b.cursor.Backlog = &backlog{Through: newest, Since: call.Now.AddDate(0, 0, -s.FirstSyncDays)}
+		b.cursor.Backlog = &backlog{Through: newest, Since: b.now.AddDate(0, 0, -s.FirstSyncDays)}
 	} else {
 		b.cursor.Last = newest
 	}
 	if reason != "" {
-		b.warn("%s, so %s is synced anew, going back %d days", reason, s.Folder, s.FirstSyncDays)
+		b.warn("%s, so %s is synced anew, going back %d days", reason, b.folder.name, s.FirstSyncDays)
 	}
 	// Were this cursor lost in a wait, mail that arrived meanwhile would count as backlog.
 	b.moved = true
-	return nil
-}
-
-// await looks for mail at each sign of it, until there is some or time is up.
-func (b *batch) await(ctx context.Context) error {
-	waiting, cancel := endEarly(ctx)
-	defer cancel()
-	for !b.moved && waiting.Err() == nil {
-		err := b.folder.wait(waiting, b.limits)
-		if err == nil && waiting.Err() == nil {
-			err = b.fill()
-		}
-		// A mail that came too late for this call has the whole of the next.
-		if err != nil && waiting.Err() == nil {
-			return fmt.Errorf("while waiting for mail: %w", err)
-		}
-	}
 	return nil
 }
 

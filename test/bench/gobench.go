@@ -70,6 +70,20 @@ func (b *bench) call() error {
 	return nil
 }
 
+func (b *bench) key() error {
+	t := timings{}
+	round, err := b.goBench(t, "./core/internal/tool", "BenchmarkKey", "-test.benchtime=4x")
+	if err != nil {
+		return err
+	}
+	if err := b.repeat(round); err != nil {
+		return err
+	}
+	compare(t.series("BenchmarkKey/key-chamber", "a CalDAV check through the key chamber, in waiting VMs"),
+		t.series("BenchmarkKey/in-tool", "the same with the password in the tool"), timesAsMuch)
+	return nil
+}
+
 func (b *bench) broker() error {
 	t := timings{}
 	download, err := b.goBench(t, "./broker", "BenchmarkDownload")

@@ -76,7 +76,7 @@ func (r Reading) TextCall(trace string) sdk.Call {
 // isModel goes by the configuration, as a tool that a mail has taken over would
 // not own up. A text tool that reaches a server may be asking a model.
 func isModel(hook *config.Hook) bool {
-	return hook.Tool.Plugin == "model" || hook.Name == sdk.HookText && !hook.Tool.Egress.Empty()
+	return hook.Tool.Plugin == "model" || hook.Name == sdk.HookText && hook.Tool.Online()
 }
 
 func (r *Reading) add(result *sdk.Result, byModel bool) {

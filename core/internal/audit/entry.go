@@ -21,6 +21,7 @@ const (
 	KindChamber  Kind = "chamber"  // a chamber was used
 	KindEgress   Kind = "egress"   // the broker decided
 	KindTunnel   Kind = "tunnel"   // a dial failed, or its tunnel ended
+	KindKey      Kind = "key"      // a key chamber decided, or a tool was handed an access token
 	KindDropped  Kind = "dropped"  // a tool returned what its hook may not
 	KindWarning  Kind = "warning"  // a tool left something out, and said so
 	KindProposal Kind = "proposal" // a tool proposed a call
@@ -47,6 +48,10 @@ type Entry struct {
 	Action  string   `json:"action,omitempty"`
 	// Batch is the trace of the call, on a line of [KindBatch].
 	Batch string `json:"batch,omitempty"`
+
+	Credential string `json:"credential,omitempty"`
+	Method     string `json:"method,omitempty"`
+	Path       string `json:"path,omitempty"`
 
 	Target     string `json:"target,omitempty"`
 	Address    string `json:"address,omitempty"`
@@ -104,9 +109,10 @@ func (e Entry) Summary() string {
 	} else if e.Allowed != nil {
 		words = append(words, "allowed")
 	}
-	for _, word := range []string{e.Action, e.UID, e.Backend, e.Source, e.Target} {
+	for _, word := range []string{e.Action, e.UID, e.Backend, e.Source, e.Method, e.Target + e.Path} {
 		add("%s", word)
 	}
+	add("with %s", e.Credential)
 	add("goes on as trace %s", e.Batch)
 	add("at %s", e.Address)
 	for _, token := range e.Argv {
@@ -139,7 +145,7 @@ const (
 func (e Entry) bounded() Entry {
 	for _, field := range []*string{
 		&e.Trace, (*string)(&e.Kind), &e.Tool, &e.Hook, &e.Backend, &e.Source, &e.Digest,
-		&e.UID, &e.Action, &e.Batch, &e.Target, &e.Address, &e.Reason,
+		&e.UID, &e.Action, &e.Batch, &e.Target, &e.Address, &e.Reason, &e.Credential, &e.Method, &e.Path,
 	} {
 		*field = plain.Clip(*field, maxField)
 	}

@@ -14,6 +14,8 @@ import (
 const (
 	// GuestName is the file name of a chamber's first process.
 	GuestName = "emaildrop-guest"
+	// KeysName is the file name of a key chamber's program.
+	KeysName = "emaildrop-keys"
 	// Prefix and a plugin's name make its file name.
 	Prefix = "emaildrop-plugin-"
 )
@@ -56,6 +58,16 @@ func (c Catalog) Guest() (string, error) {
 		}
 	}
 	return "", fmt.Errorf("%s is missing; run `emaildrop setup`, which builds it", GuestName)
+}
+
+// Keys returns the path of the key chamber's program, which lies beside the guest.
+func (c Catalog) Keys() (string, error) {
+	guest, err := c.Guest()
+	path := filepath.Join(filepath.Dir(guest), KeysName)
+	if err == nil && !isFile(path) {
+		err = fmt.Errorf("%s is missing; install emaildrop again", path)
+	}
+	return path, err
 }
 
 // List returns every plugin, by name.

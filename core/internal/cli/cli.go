@@ -76,7 +76,7 @@ func (a *app) root() *cobra.Command {
 	group("Mail in, events out:", a.process(), a.extract(), a.serve())
 	group("See and decide:", a.review(), a.events(), a.mails(), a.senders(), a.audit())
 	group("Run things in a chamber:", a.call(), a.exec())
-	group("Set-up and upkeep:", a.setup(), a.init(), a.doctor(), a.validate(), a.format(), a.plugins(), a.backup(), a.restore(), a.version())
+	group("Set-up and upkeep:", a.setup(), a.init(), a.login(), a.doctor(), a.validate(), a.format(), a.plugins(), a.backup(), a.restore(), a.version())
 	addHelp(root)
 	return root
 }

@@ -79,7 +79,9 @@ func (a *app) writeConfig(ctx context.Context, builtIn []byte, flags initFlags) 
 	a.say("Wrote %s", path)
 	logins := answers.Logins(path)
 	for _, login := range logins {
-		a.say("Wrote %s, which only you can read", login.PasswordFile)
+		if login.PasswordFile != "" {
+			a.say("Wrote %s, which only you can read", login.PasswordFile)
+		}
 	}
 	return logins, nil
 }
@@ -98,10 +100,13 @@ func (a *app) finishInit(ctx context.Context, h *host.Host, logins []wizard.Logi
 	var failure error
 	for _, login := range logins {
 		check := fmt.Sprintf("%s call %s -- check", emaildrop, login.Tool)
-		if noCheck || noChamber != nil {
+		if login.OAuth {
+			steps = append(steps, [2]string{emaildrop + " login " + login.Tool, "log in, in your browser"})
+		}
+		if noCheck || noChamber != nil || login.OAuth {
 			steps = append(steps, [2]string{check, "test the connection"})
 		} else if err := a.checkLogin(ctx, h, login.Tool); err != nil {
-			a.complain(fmt.Sprintf("%v\nThe configuration is kept. Correct the tool %q in it, or the password in %s,\nand try again with `%s`",
+			a.complain(fmt.Sprintf("%v\nThe configuration is kept. Correct the blocks named %q in it, or the password in %s,\nand try again with `%s`",
 				err, login.Tool, login.PasswordFile, check))
 			failure = exit{status: 1}
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,9 @@ func (a *app) validate() *cobra.Command {
 				return err
 			}
 			a.warn("", h.Config.Warnings(h.Commands()))
+			if err := a.checkKeys(h); err != nil {
+				return err
+			}
 			rows := a.table()
 			rows.row("TOOL", "PLUGIN", "HOOKS", "REACHES")
 			for _, t := range h.Config.Tools {
@@ -44,7 +48,7 @@ func (a *app) validate() *cobra.Command {
 				}
 				rows.row(t.Name, t.Plugin, strings.Join(hooks, ", "), reach(h.Config, t))
 			}
-			err := rows.Flush()
+			err := errors.Join(rows.Flush(), a.showKeys(h.Config))
 			a.say("Valid: %s", h.Config.Name())
 			return err
 		}),
@@ -63,14 +67,14 @@ func reach(c *config.Config, t *config.Tool) string {
 }
 
 func ownReach(t *config.Tool) string {
-	if len(t.EgressList) == 0 {
-		return "no host"
-	}
 	targets := slices.DeleteFunc(slices.Clone(t.EgressList), func(target string) bool { return t.Pins[target] != "" })
 	for _, target := range slices.Sorted(maps.Keys(t.Pins)) {
 		targets = append(targets, target+" pinned to "+t.Pins[target])
 	}
-	return strings.Join(targets, ", ")
+	if t.Credential != nil {
+		targets = append(targets, "the credential "+t.Credential.Name)
+	}
+	return cmp.Or(strings.Join(targets, ", "), "no host")
 }
 
 // checkTools finds what the file alone cannot show: missing plugins, programs
@@ -106,6 +110,7 @@ func (a *app) checkTools(ctx context.Context, h *host.Host) error {
 			manifests[t.Plugin] = manifest
 		}
 		note("Invalid settings", checkSettings(t, manifests[t.Plugin]))
+		note("Invalid credential", checkHandOver(t, manifests[t.Plugin]))
 	}
 	return h.Config.Explain(mistakes)
 }

@@ -37,6 +37,8 @@ type Config struct {
 	Rules Rules
 	Tools []*Tool
 
+	Credentials []*Credential
+
 	source map[string]*hcl.File
 }
 
@@ -80,6 +82,9 @@ type Tool struct {
 	State bool
 	// SettingNames are the keys of the settings object.
 	SettingNames []string
+
+	// Credential is nil if the tool has none.
+	Credential *Credential
 
 	// Range is the block's header, for diagnostics.
 	Range    hcl.Range

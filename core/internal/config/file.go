@@ -34,6 +34,8 @@ type fileBlock struct {
 	SMTP    *smtpBlock    `hcl:"smtp,block"`
 	Rules   []ruleBlock   `hcl:"rule,block"`
 	Tools   []toolBlock   `hcl:"tool,block"`
+
+	Credentials []credentialBlock `hcl:"credential,block"`
 }
 
 type chamberBlock struct {
@@ -74,6 +76,9 @@ func (d *decoder) file(body hcl.Body) {
 	d.user(file)
 	d.storage(file)
 	d.chamber(cmp.Or(file.Chamber, &chamberBlock{}))
+	for _, block := range file.Credentials {
+		d.credential(block)
+	}
 	d.daemon(file)
 	d.config.WaitingEntry = file.WaitingEntry
 	for _, block := range file.Rules {

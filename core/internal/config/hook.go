@@ -104,6 +104,9 @@ func (h *Hook) evaluate(facts Facts) (tokens []string, wanted bool, diagnostics 
 func (c *Config) Fingerprint(h *Hook, now time.Time) string {
 	parts, _, _ := h.evaluate(Facts{})
 	parts = append(parts, h.Tool.Plugin, h.Tool.settings.withoutSecrets())
+	if credential := h.Tool.Credential; credential != nil {
+		parts = append(parts, credential.Name, credential.basic.withoutSecrets())
+	}
 	conditions := []*expression{h.when}
 	for _, rule := range c.Rules {
 		if rule.Label != "" {

@@ -37,6 +37,8 @@ type toolBlock struct {
 	Settings *hcl.Attribute `hcl:"settings"`
 	State    *hcl.Attribute `hcl:"state"`
 
+	Credential *hcl.Attribute `hcl:"credential"`
+
 	Allow []allowBlock `hcl:"allow,block"`
 	On    []onBlock    `hcl:"on,block"`
 }
@@ -111,6 +113,7 @@ func (d *decoder) tool(block toolBlock) *Tool {
 		return nil
 	})
 	d.egress(tool, block)
+	parse(d, block.Credential, &tool.Credential, d.config.Credential)
 	d.settings(tool, block.Settings)
 
 	for _, allow := range block.Allow {

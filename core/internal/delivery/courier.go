@@ -127,7 +127,7 @@ func (c *Courier) lastFailure(ctx context.Context, name string) error {
 	return err
 }
 
-func isRemote(hook *config.Hook) bool { return !hook.Tool.Egress.Empty() || len(hook.Tool.MayCall) > 0 }
+func isRemote(hook *config.Hook) bool { return hook.Tool.Online() || len(hook.Tool.MayCall) > 0 }
 
 // lane returns the lock that keeps two processes from doing one job twice, or
 // in the wrong order.

@@ -16,7 +16,7 @@ import (
 // no egress and so can do nothing but answer. It stores nothing.
 func Render(ctx context.Context, settings *config.Config, tools Tools, events []sdk.Event) (file []byte, warnings []string, _ error) {
 	hooks := settings.On(sdk.HookWrite)
-	i := slices.IndexFunc(hooks, func(hook *config.Hook) bool { return hook.Tool.Egress.Empty() })
+	i := slices.IndexFunc(hooks, func(hook *config.Hook) bool { return !hook.Tool.Online() })
 	if i < 0 {
 		return nil, nil, fmt.Errorf("%s has no write tool without egress to render the calendar", settings.Name())
 	}

@@ -126,7 +126,7 @@ func findGo(ctx context.Context) (goTool, error) {
 
 // buildParts makes dir, whole or not at all.
 func (g goTool) buildParts(ctx context.Context, source, dir string, progress io.Writer) error {
-	names := map[string]string{"./guest": catalog.GuestName}
+	names := map[string]string{"./guest": catalog.GuestName, "./guest/keys": catalog.KeysName}
 	plugins, err := os.ReadDir(filepath.Join(source, "plugins"))
 	if err != nil {
 		return err

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
+	"sync"
 	"time"
 
+	"github.com/emaildrop/emaildrop/broker"
 	"github.com/emaildrop/emaildrop/chamber"
 	"github.com/emaildrop/emaildrop/core/internal/audit"
 	"github.com/emaildrop/emaildrop/core/internal/catalog"
@@ -21,11 +24,37 @@ func (r *Runner) launch(ctx context.Context, tool *config.Tool) (*session, error
 	if err != nil {
 		return nil, err
 	}
-	spec := chamber.Spec{Memory: tool.Memory, CARoots: tool.CARoots, Egress: !tool.Egress.Empty()}
+	spec := chamber.Spec{Memory: tool.Memory, CARoots: tool.CARoots, Egress: tool.Online()}
 	for _, path := range tool.Programs {
 		spec.Programs = append(spec.Programs, chamber.Program{Name: filepath.Base(path), Path: path})
 	}
+	if needsKeyChamber(tool) {
+		return r.launchWithKeys(ctx, plugin, spec, tool.Credential)
+	}
 	return r.launchPlugin(ctx, plugin, spec)
+}
+
+// launchWithKeys boots a tool's chamber and its key chamber side by side.
+func (r *Runner) launchWithKeys(ctx context.Context, plugin catalog.Plugin, spec chamber.Spec, credential *config.Credential) (*session, error) {
+	var keys *keyChamber
+	var keysErr error
+	var booting sync.WaitGroup
+	booting.Go(func() { keys, keysErr = r.serveKeys(ctx, credential) })
+	s, err := r.launchPlugin(ctx, plugin, spec)
+	booting.Wait()
+	if err != nil {
+		if keysErr == nil {
+			keys.close()
+		}
+		return nil, err
+	}
+	if keysErr != nil {
+		s.close()
+		return nil, keysErr
+	}
+	s.keys = keys
+	s.process.told = []string{broker.DetourEnv + "=" + strings.Join(keyedTargets(credential), ",")}
+	return s, nil
 }
 
 func (r *Runner) launchPlugin(ctx context.Context, plugin catalog.Plugin, spec chamber.Spec) (*session, error) {

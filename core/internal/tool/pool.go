@@ -82,12 +82,15 @@ func usable(ctx context.Context, s *session, since time.Time) bool {
 		return false
 	default:
 	}
+	if s.keys != nil && s.keys.Err() != nil {
+		return false
+	}
 	if byWallClock := time.Since(since.Round(0)); (byWallClock - time.Since(since)).Abs() < clockDrift {
 		return true
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	return s.chamber.SyncClock(ctx) == nil
+	return s.chamber.SyncClock(ctx) == nil && (s.keys == nil || s.keys.SyncClock(ctx) == nil)
 }
 
 // KeepWarm keeps a chamber waiting for each tool that every mail passes, as far
@@ -115,7 +118,11 @@ func (r *Runner) Waiting() (count int) {
 func (r *Runner) pooledTools() (tools []*config.Tool) {
 	budget := r.Config.Chamber.PoolMemory
 	for _, hook := range slices.Concat(r.Config.On(sdk.HookMail), r.Config.On(sdk.HookWrite), r.Config.On(sdk.HookText)) {
-		if memory := cmp.Or(hook.Tool.Memory, chamber.DefaultMemory); memory <= budget && !slices.Contains(tools, hook.Tool) {
+		memory := cmp.Or(hook.Tool.Memory, chamber.DefaultMemory)
+		if needsKeyChamber(hook.Tool) {
+			memory += keyChamberMemory
+		}
+		if memory <= budget && !slices.Contains(tools, hook.Tool) {
 			budget -= memory
 			tools = append(tools, hook.Tool)
 		}

@@ -24,7 +24,8 @@ const maxHandshake = 1024
 type process struct {
 	chamber *chamber.Chamber
 	program string
-	env     []string
+	env     []string // go-plugin's
+	told    []string // and ours
 	output  *output
 
 	socket string // inside the chamber, from the handshake
@@ -41,7 +42,7 @@ func (p *process) Start(context.Context) error {
 	// go-plugin's socket folder is on the host, whose paths a chamber is not told.
 	env := slices.DeleteFunc(p.env, func(v string) bool { return strings.HasPrefix(v, plugin.EnvUnixSocketDir+"=") })
 	// A plugin lives for one call on one virtual CPU: spinning threads and early collections only slow it.
-	env = append(env, "GOMAXPROCS=1", "GOGC=400")
+	env = slices.Concat(env, []string{"GOMAXPROCS=1", "GOGC=400"}, p.told)
 	stdout := &firstLine{line: make(chan string, 1), rest: p.output}
 	running, err := p.chamber.Start(chamber.Command{
 		Argv: []string{p.program}, Env: append(env, plugin.EnvUnixSocketDir+"="+chamber.Scratch),

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -41,6 +42,8 @@ type Runner struct {
 	States   States
 
 	pool pool
+	// doubts holds, by credential, the access token with which a call has just failed.
+	doubts sync.Map
 }
 
 // A Launcher makes chambers, as [chamber.Launcher] does.
@@ -71,9 +74,13 @@ func (r *Runner) once(ctx context.Context, tool *config.Tool, call sdk.Call) (*s
 		return nil, err
 	}
 	defer release()
+	key, err := r.fetchKey(ctx, tool, &call, &secrets)
+	if err != nil {
+		return nil, err
+	}
 
 	hidden := stateSecrets(secrets, call.State)
-	result, advice, err := r.inChamber(ctx, tool, vetted, call, hidden)
+	result, advice, err := r.inChamber(ctx, tool, vetted, call, key, hidden)
 	if result != nil {
 		hidden = stateSecrets(hidden, result.State)
 	}
@@ -85,6 +92,7 @@ func (r *Runner) once(ctx context.Context, tool *config.Tool, call sdk.Call) (*s
 		err = fmt.Errorf("%w with status %d: %s", ErrFailed, result.ExitCode, strings.TrimSpace(result.Stderr))
 	}
 	if err != nil {
+		r.doubt(key)
 		message := plain.Clip(hidden.Redact(err.Error()), maxMessage)
 		return nil, &Error{Tool: tool.Name, Message: message, Advice: advice, cause: err}
 	}
@@ -124,10 +132,15 @@ func (r *Runner) vet(tool *config.Tool, call sdk.Call) (argv.Vetted, error) {
 
 // inChamber holds one deadline over all that the plugin can stall. The boot
 // before it runs only our own code, and has a deadline of its own.
-func (r *Runner) inChamber(ctx context.Context, tool *config.Tool, vetted argv.Vetted, call sdk.Call, secrets config.Secrets) (_ *sdk.Result, advice []string, err error) {
+func (r *Runner) inChamber(ctx context.Context, tool *config.Tool, vetted argv.Vetted, call sdk.Call, key *key, secrets config.Secrets) (_ *sdk.Result, advice []string, err error) {
 	log := r.Log.With("tool", tool.Name, "trace", call.Trace)
 	if err := r.recordChamber(call.Trace, tool.Name); err != nil {
 		return nil, nil, err
+	}
+	if needsKeyChamber(tool) {
+		if err := r.recordChamber(call.Trace, keyChamberName(tool.Credential)); err != nil {
+			return nil, nil, err
+		}
 	}
 	s, release := r.pool.take(ctx, tool)
 	defer release()
@@ -141,7 +154,8 @@ func (r *Runner) inChamber(ctx context.Context, tool *config.Tool, vetted argv.V
 	defer cancel()
 
 	s.output.relay(log, secrets)
-	egress := r.openEgress(ctx, s.chamber, tool, call.Trace, log)
+	detour, closeKeys := r.openKeys(ctx, s.keys, key, tool.Name, call.Trace)
+	egress := r.openEgress(ctx, s.chamber, tool, detour, call.Trace, log)
 	call.Argv = vetted.Tokens()
 	began := time.Now()
 	result, err := s.run(ctx, &call)
@@ -149,7 +163,14 @@ func (r *Runner) inChamber(ctx context.Context, tool *config.Tool, vetted argv.V
 	if log.IsDebug() {
 		time.Sleep(logLag)
 	}
-	return result, egress.close(), err
+	advice = egress.close()
+	refusals, noKey := closeKeys()
+	if advice = append(advice, refusals...); noKey != nil && err != nil {
+		err = noKey // the cause, of which the tool saw only a 503
+	} else if noKey != nil {
+		advice = append(advice, noKey.Error())
+	}
+	return result, advice, err
 }
 
 func withTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {

@@ -31,6 +31,7 @@ type session struct {
 	output  *output
 	client  *plugin.Client
 	conn    *grpc.ClientConn // nil until the plugin has been started
+	keys    *keyChamber      // nil unless the tool has a credential for HTTP
 }
 
 func newSession(c *chamber.Chamber, program string) *session {
@@ -139,4 +140,7 @@ func (s *session) explain(ctx context.Context, err error, limit int) error {
 func (s *session) close() {
 	s.chamber.Close()
 	s.client.Kill()
+	if s.keys != nil {
+		s.keys.close()
+	}
 }

@@ -19,9 +19,13 @@ type Account struct {
 	// Server is host:port for IMAP, and a URL for CalDAV.
 	Server             string
 	Username, Password string
-	StartTLS           bool
+	// OAuth, if set, makes Password the secret of that client, or empty.
+	OAuth    *OAuth
+	StartTLS bool
 	// Calendar names one of the account's calendars.
 	Calendar string
+	// Paths narrows what the key chamber may ask a CalDAV server for.
+	Paths string
 
 	Egress []string
 	// Pin is the loopback or private address of Egress[0], if it has one.
@@ -36,20 +40,33 @@ func (i *interview) mailbox(p provider) *Account {
 		return nil
 	}
 	a := &Account{Server: p.server + ":993", provider: p.name}
-	if p.server == "" {
-		a.Server = ask(i, "IMAP server, as host or host:port", "", parseIMAP)
+	if p.oauth == nil {
+		i.tell(p.hint)
 	}
-	a.Egress, a.StartTLS = []string{a.Server}, strings.HasSuffix(a.Server, ":143")
+	if p.server == "" {
+		a.Server = ask(i, "IMAP server, as host or host:port", p.bridge, parseIMAP)
+	}
+	plainPort := strings.HasSuffix(a.Server, ":143") || strings.HasSuffix(a.Server, ":1143")
+	a.Egress, a.StartTLS = []string{a.Server}, plainPort || p.bridge != ""
 	if p.server == "" {
 		i.reach(a, true)
 	}
-	i.tell(p.hint)
 	a.Username = ask(i, "User name, most often your address", "", verbatim)
-	a.Password = i.password("")
+	if p.oauth != nil {
+		i.client(a, p, nil)
+	} else {
+		a.Password = i.secret("Password", "")
+	}
 	return a
 }
 
+// Keyed reports whether a CalDAV account's key can stay in a key chamber, which speaks only HTTPS.
+func (a Account) Keyed() bool { return strings.HasPrefix(a.Server, "https://") }
+
 func (i *interview) calendar(p provider, mailbox *Account) *Account {
+	if p.oauth != nil {
+		return i.googleCalendar(p, mailbox)
+	}
 	a := &Account{provider: p.name}
 	address, _ := url.Parse(p.server)
 	if p.server == "" {
@@ -82,7 +99,7 @@ func (i *interview) calendar(p provider, mailbox *Account) *Account {
 		i.tell(p.hint)
 	}
 	a.Username = ask(i, "User name", same.Username, verbatim)
-	a.Password = i.password(same.Password)
+	a.Password = i.secret("Password", same.Password)
 	const first = "the first one"
 	if a.Calendar = ask(i, "Which of its calendars", first, verbatim); a.Calendar == first {
 		a.Calendar = ""

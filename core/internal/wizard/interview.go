@@ -56,8 +56,7 @@ func ask[T any](i *interview, question, fallback string, parse func(string) (T, 
 	return value
 }
 
-func (i *interview) password(fallback string) (password string) {
-	question := "Password"
+func (i *interview) secret(question, fallback string) (password string) {
 	if fallback != "" {
 		question += " [the same]"
 	}

@@ -57,8 +57,7 @@ func (w Wizard) Ask(ctx context.Context) (Answers, error) {
 		"calendar app subscribes to, or straight into a CalDAV calendar.")
 	switch calendar := i.choose("Calendar", mail.calendar, calendarProviders()); calendar.name {
 	case "folder":
-	case "feed", "google":
-		i.tell(calendar.hint)
+	case "feed":
 		i.tell("A phone needs this machine's address on your network here, or 0.0.0.0 for all of them.")
 		a.Feed = ask(i, "The feed listens on", "127.0.0.1:8726", parseListen)
 	default:

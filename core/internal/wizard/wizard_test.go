@@ -33,11 +33,15 @@ func TestAnswers(t *testing.T) {
 	dav := func(url, egress, pin string) *Account {
 		return &Account{Server: url, Egress: []string{egress}, Pin: pin, Username: "ada", Password: "pw"}
 	}
+	withClient := func(a *Account, client *OAuth, username, secret string) *Account {
+		client.ClientID, a.OAuth, a.Username, a.Password = "id", client, username, secret
+		return a
+	}
 	for answers, want := range map[string]Answers{
-		"":                      {},
-		"|||52.5 -13.4":         {Home: &Point{52.5, -13.4}},
-		"||||2H|y":              {Reminder: "2h", WaitingEntry: true},
-		"||google|192.168.1.20": {Feed: "192.168.1.20:8726"},
+		"":                    {},
+		"|||52.5 -13.4":       {Home: &Point{52.5, -13.4}},
+		"||||2H|y":            {Reminder: "2h", WaitingEntry: true},
+		"||feed|192.168.1.20": {Feed: "192.168.1.20:8726"},
 		"| Gmail |ada|pw|||a@b.example; c.example": {
 			Mailbox: imap("imap.gmail.com:993"), Feed: "127.0.0.1:8726", AuthservID: "mx.google.com", Trusted: []string{"a@b.example", "c.example"},
 		},
@@ -47,6 +51,18 @@ func TestAnswers(t *testing.T) {
 		"|fastmail|ada|pw": {
 			Mailbox: imap("imap.fastmail.com:993"), AuthservID: "*.messagingengine.com",
 			Calendar: dav("https://caldav.fastmail.com/dav/", "caldav.fastmail.com:443", ""),
+		},
+		"|gmail-oauth|ada@gmail.com|id|pw": {
+			Mailbox: withClient(imap("imap.gmail.com:993"), google("https://mail.google.com/"), "ada@gmail.com", "pw"), AuthservID: "mx.google.com",
+			Calendar: withClient(&Account{
+				Server: "https://apidata.googleusercontent.com/caldav/v2/ada@gmail.com/events/", Egress: []string{"apidata.googleusercontent.com:443"},
+				Paths: `/caldav/v2/ada@gmail\.com/events(/.*)?`,
+			}, google("https://www.googleapis.com/auth/calendar"), "", "pw"),
+		},
+		"|outlook|ada|id|folder": {Mailbox: withClient(imap("outlook.office365.com:993"), microsoftMail(), "ada", ""), AuthservID: "mx.microsoft.com"},
+		"|proton|||ada|pw|folder": {
+			Mailbox:    &Account{Server: "127.0.0.1:1143", Egress: []string{"127.0.0.1:1143"}, Pin: "127.0.0.1:1143", StartTLS: true, Username: "ada", Password: "pw"},
+			AuthservID: "*.protonmail.ch",
 		},
 		"|other|Mail.example|ada|pw": {Mailbox: imap("mail.example:993")},
 		"|other|localhost:143||ada|pw": {
@@ -124,6 +140,9 @@ func FuzzAnswerStaysText(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if !utf8.ValidString(text) || !norm.NFC.IsNormalString(text) { // HCL's strings are NFC
+			return
+		}
+		if strings.HasPrefix(text, "https://") { // its login would go to a credential
 			return
 		}
 		path := filepath.Join(t.TempDir(), "emaildrop.hcl")

@@ -23,16 +23,24 @@ var blocks string
 
 // A Login is a tool that the answers add, and that takes the argv "check".
 type Login struct {
+	// PasswordFile is empty if there is no secret to keep.
 	Tool, PasswordFile string
-	password           string
+	// OAuth says that the user has yet to log in, to the credential of the tool's name.
+	OAuth    bool
+	password string
 }
 
 // Logins returns those of the configuration at path.
 func (a Answers) Logins(path string) (logins []Login) {
 	add := func(tool string, account *Account) {
-		if account != nil {
-			logins = append(logins, Login{tool, passwordFile(path, tool), account.Password})
+		if account == nil {
+			return
 		}
+		login := Login{Tool: tool, OAuth: account.OAuth != nil, password: account.Password}
+		if account.Password != "" {
+			login.PasswordFile = passwordFile(path, tool)
+		}
+		logins = append(logins, login)
 	}
 	add("imap", a.Mailbox)
 	add("caldav", a.Calendar)
@@ -57,7 +65,9 @@ func (a Answers) Write(path string, builtIn []byte, force bool) error {
 	}
 	paths, contents := []string{}, [][]byte{}
 	for _, login := range a.Logins(path) {
-		paths, contents = append(paths, login.PasswordFile), append(contents, []byte(login.password+"\n"))
+		if login.PasswordFile != "" {
+			paths, contents = append(paths, login.PasswordFile), append(contents, []byte(login.password+"\n"))
+		}
 	}
 	paths, contents = append(paths, path), append(contents, source)
 	for _, path := range paths {

@@ -83,11 +83,17 @@ func (s *session) calendars(ctx context.Context, start *url.URL) (*url.URL, []ca
 	if isOutage(principalErr) {
 		return nil, nil, principalErr
 	}
-	home, homeErr := client.FindCalendarHomeSet(ctx, cmp.Or(principal, base.Path))
+	home, homeErr := s.home(ctx, at(base, cmp.Or(principal, base.Path)))
 	if isOutage(homeErr) {
 		return nil, nil, homeErr
 	}
-	calendars, err := client.FindCalendars(ctx, cmp.Or(home, base.Path))
+	if home != nil {
+		base = home
+		if client, err = caldav.NewClient(s, base.String()); err != nil {
+			return nil, nil, err
+		}
+	}
+	calendars, err := client.FindCalendars(ctx, base.Path)
 	if len(calendars) > 0 {
 		return base, calendars, nil
 	}
@@ -101,25 +107,54 @@ func isOutage(err error) bool {
 
 // probe returns where an address redirects to, and whether that is a calendar.
 func (s *session) probe(ctx context.Context, address *url.URL) (*url.URL, bool, error) {
-	const question = xml.Header + `<propfind xmlns="DAV:"><prop><resourcetype/></prop></propfind>`
+	found, base, err := s.propfind(ctx, address, `<resourcetype/>`)
+	return base, found.Calendar != nil, err
+}
+
+// home returns a principal's calendar home. go-webdav would keep only its path,
+// and at iCloud it is on another host.
+func (s *session) home(ctx context.Context, principal *url.URL) (*url.URL, error) {
+	found, base, err := s.propfind(ctx, principal, `<calendar-home-set xmlns="urn:ietf:params:xml:ns:caldav"/>`)
+	if err != nil {
+		return nil, err
+	}
+	if len(found.Homes) == 0 {
+		return nil, errors.New("the server names no calendar home")
+	}
+	home, err := base.Parse(strings.TrimSpace(found.Homes[0]))
+	if err != nil {
+		return nil, err
+	}
+	// A server behind a proxy may know itself by a name that only the proxy can reach.
+	if s.mayLogIn(home) != nil {
+		return at(base, home.Path), nil
+	}
+	return at(home, home.Path), nil
+}
+
+type properties struct {
+	Calendar *struct{} `xml:"response>propstat>prop>resourcetype>calendar"`
+	Homes    []string  `xml:"response>propstat>prop>calendar-home-set>href"`
+}
+
+// propfind also returns the address that answered.
+func (s *session) propfind(ctx context.Context, address *url.URL, property string) (found properties, _ *url.URL, _ error) {
+	question := xml.Header + `<propfind xmlns="DAV:"><prop>` + property + `</prop></propfind>`
 	request, err := http.NewRequestWithContext(ctx, "PROPFIND", address.String(), strings.NewReader(question))
 	if err != nil {
-		return nil, false, err
+		return found, nil, err
 	}
 	request.Header.Set("Depth", "0")
 	request.Header.Set("Content-Type", "application/xml; charset=utf-8")
 	response, err := s.Do(request)
 	if err != nil {
-		return nil, false, err
+		return found, nil, err
 	}
 	defer response.Body.Close()
-	var answer struct {
-		Calendar *struct{} `xml:"response>propstat>prop>resourcetype>calendar"`
+	if response.StatusCode != http.StatusMultiStatus || xml.NewDecoder(response.Body).Decode(&found) != nil {
+		return found, nil, &StatusError{method: request.Method, code: response.StatusCode}
 	}
-	if response.StatusCode != http.StatusMultiStatus || xml.NewDecoder(response.Body).Decode(&answer) != nil {
-		return nil, false, &StatusError{method: request.Method, code: response.StatusCode}
-	}
-	return response.Request.URL, answer.Calendar != nil, nil
+	return found, response.Request.URL, nil
 }
 
 func (s *session) choose(base *url.URL, calendars []caldav.Calendar) (*Calendar, error) {

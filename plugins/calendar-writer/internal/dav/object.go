@@ -15,7 +15,7 @@ import (
 var (
 	// ErrChanged means that an object is no longer as it was last seen.
 	ErrChanged = errors.New("the event has just been changed on the server")
-	// ErrUIDTaken means that the calendar holds the UID under another name.
+	// ErrUIDTaken means that the account holds the UID under another name, or in another calendar.
 	ErrUIDTaken = errors.New("the calendar already has an event with this UID")
 	// ErrUnacceptable means that the server will never take this very file.
 	ErrUnacceptable = errors.New("the server does not accept the event")
@@ -25,8 +25,10 @@ var (
 
 // Is supports [errors.Is].
 func (e *StatusError) Is(target error) bool {
-	// SabreDAV, and so Nextcloud, has words of its own for RFC 4791, 5.3.2.1.
-	taken := strings.Contains(e.body, "no-uid-conflict") || strings.Contains(e.body, "uid already exists")
+	// SabreDAV, and so Nextcloud, has words of its own for RFC 4791, 5.3.2.1. Cyrus,
+	// and so Fastmail, keeps a UID unique in the whole account (RFC 6638, 3.2.4.1).
+	taken := slices.ContainsFunc([]string{"no-uid-conflict", "uid already exists", "unique-scheduling-object-resource"},
+		func(words string) bool { return strings.Contains(e.body, words) })
 	switch target {
 	case ErrUIDTaken:
 		return taken
@@ -104,6 +106,12 @@ func (c *Calendar) Put(ctx context.Context, href string, data []byte, old *Objec
 		onlyIfStill(request, old)
 	}
 	response, err := c.session.Do(request)
+	if old == nil && errors.Is(err, ErrChanged) {
+		// iCloud says that something is there, and shows nothing, if the UID is in another calendar.
+		if held, getErr := c.Get(ctx, href); getErr == nil && held == nil {
+			return nil, ErrUIDTaken
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ type Account struct {
 
 var (
 	errUnreachable = errors.New("the CalDAV server cannot be reached")
-	errLogin       = errors.New("the CalDAV server refused the username or password: check both in the tool's settings; " +
+	errLogin       = errors.New("the CalDAV server refused the username or password: check both in the tool's credential or settings; " +
 		"iCloud, Fastmail and Nextcloud want an app password, not the one that you log in with")
 )
 
