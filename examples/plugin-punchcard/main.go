@@ -1,6 +1,7 @@
 // Command plugin-punchcard counts the lessons of a prepaid card, and notes on
 // each which one it is: "Visit 9 of 10". It is shown only dates, and remembers
-// them in its state.
+// them in its state. A lesson that is announced out of order shifts the later
+// ones, whose notes follow when emaildrop asks again, daily in their last 15 days.
 //
 //	punch DATE    counts a day, once however often it is asked
 //	forget DATE   takes back a day that did not take place

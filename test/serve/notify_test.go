@@ -121,3 +121,39 @@ func TestOnePushThroughAKillAndADigestByMail(t *testing.T) {
 	}
 	h.run("audit", "verify")
 }
+
+func TestALabelChoosesACalendarAndItsOutageIsTold(t *testing.T) {
+	p, server := &phone{}, startRadicale(t)
+	service := httptest.NewServer(p)
+	t.Cleanup(service.Close)
+	blocks := func(leos string) []string {
+		return []string{
+			"waiting_entry = true\n", behindMTA, senders,
+			fmt.Sprintf("rule \"leo\" {\n when = startswith(event.title, %q)\n label = \"Leo\"\n}\n", leos),
+			strings.Replace(server.tool(), `on "write" { argv = ["caldav"] }`,
+				"on \"write\" {\n when = event.label == \"Leo\" || event.all_day\n argv = [\"caldav\"]\n}", 1),
+			notifyTool("push", "ntfy.example:80", service.Listener.Addr().String(),
+				`url = "http://ntfy.example/family", format = "ntfy"`, "on \"notify\" {\n when = notice.part != \"\""),
+		}
+	}
+	h := newHome(t, blocks("Swim")...).start()
+	h.send(invite{title: "Swim gala"}.String(), invite{title: "Judo", sequence: 1}.String(), invite{title: "Party", from: stranger, sequence: 2}.String())
+	h.awaitTitles(server.calendar(), "Leo: Swim gala", "1 item waits in emaildrop")
+
+	h.reload(blocks("Judo")...)
+	h.run("review", "reject", h.only("review").ID.String())
+	h.awaitTitles(server.calendar(), "Leo: Judo")
+	h.awaitTitles(h.calendar(), "Swim gala", "Leo: Judo")
+
+	server.stop()
+	h.reload(blocks("Swim")...)
+	h.await("the alarm", p.has(func() bool { return len(p.pushes) > 0 }))
+	h.awaitTitles(h.calendar(), "Leo: Swim gala", "Judo", "caldav fails in emaildrop")
+	server.start()
+	h.await("the all-clear", p.has(func() bool { return len(p.pushes) > 1 }))
+	h.awaitTitles(server.calendar(), "Leo: Swim gala")
+	h.stop()
+	if len(p.pushes) != 2 || p.pushes[0].Get("Title") != "emaildrop needs you: caldav fails" || p.pushes[1].Get("Title") != "caldav works again" {
+		t.Errorf("got the pushes %v", p.pushes)
+	}
+}
