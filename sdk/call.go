@@ -158,6 +158,11 @@ type Series struct {
 	Events []Event
 	// Receipt is what this tool returned when it last wrote the UID.
 	Receipt []byte
+	// Edited is the file in the calendar folder, if the user has changed it and
+	// the tool can reach no host. See [Written.Merged].
+	Edited []byte
+	// Overrule says that the user has chosen Events over their own edits, where the two clash.
+	Overrule bool
 }
 
 // A Callable is a tool named in may_call.

@@ -14,7 +14,7 @@ func decodeCall(c *protocol.Call) *Call {
 		Now: decodeInstant(c.GetNow()), Zone: c.GetZone(), DateOrder: DateOrder(c.GetDateOrder()),
 		Cursor: c.GetCursor(), NoWait: c.GetNoWait(), Raw: c.GetRaw(), Mail: decodeMail(c.GetMail()), Events: each(c.GetEvents(), decodeEvent),
 		Series: each(c.GetSeries(), func(s *protocol.Series) Series {
-			return Series{UID: s.GetUid(), Events: each(s.GetEvents(), decodeEvent), Receipt: s.GetReceipt()}
+			return Series{UID: s.GetUid(), Events: each(s.GetEvents(), decodeEvent), Receipt: s.GetReceipt(), Edited: s.GetEdited(), Overrule: s.GetOverrule()}
 		}),
 		Callable: each(c.GetCallable(), func(c *protocol.Callable) Callable {
 			return Callable{Tool: c.GetTool(), Forms: c.GetForms()}
@@ -34,7 +34,10 @@ func decodeResult(r *protocol.Result) *Result {
 		Notes: r.GetNotes(), Proposals: each(r.GetProposals(), decodeProposal), Changes: each(r.GetChanges(), decodeChange),
 		Suggestions: each(r.GetSuggestions(), decodeEvent),
 		Written: each(r.GetWritten(), func(w *protocol.Written) Written {
-			return Written{UID: w.GetUid(), File: w.GetFile(), Receipt: w.GetReceipt(), Conflict: Conflict(w.GetConflict()), Refusal: w.GetRefusal()}
+			return Written{
+				UID: w.GetUid(), File: w.GetFile(), Receipt: w.GetReceipt(), Conflict: Conflict(w.GetConflict()), Refusal: w.GetRefusal(),
+				Merged: w.GetMerged(), Clash: w.GetClash(),
+			}
 		}),
 		Missed: each(r.GetMissed(), func(m *protocol.Missed) Missed {
 			return Missed{ID: m.GetId(), From: m.GetFrom(), Subject: m.GetSubject(), Reason: m.GetReason()}

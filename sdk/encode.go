@@ -17,7 +17,7 @@ func encodeCall(c *Call) *protocol.Call {
 		Now: encodeInstant(c.Now), Zone: text(c.Zone), DateOrder: text(c.DateOrder),
 		Cursor: c.Cursor, NoWait: c.NoWait, Raw: c.Raw, Mail: encodeMail(c.Mail), Events: each(c.Events, encodeEvent),
 		Series: each(c.Series, func(s Series) *protocol.Series {
-			return &protocol.Series{Uid: text(s.UID), Events: each(s.Events, encodeEvent), Receipt: s.Receipt}
+			return &protocol.Series{Uid: text(s.UID), Events: each(s.Events, encodeEvent), Receipt: s.Receipt, Edited: s.Edited, Overrule: s.Overrule}
 		}),
 		Callable: each(c.Callable, func(c Callable) *protocol.Callable {
 			return &protocol.Callable{Tool: text(c.Tool), Forms: each(c.Forms, text)}
@@ -37,7 +37,10 @@ func encodeResult(r *Result) *protocol.Result {
 		Notes: each(r.Notes, text), Proposals: each(r.Proposals, encodeProposal), Changes: each(r.Changes, encodeChange),
 		Suggestions: each(r.Suggestions, encodeEvent),
 		Written: each(r.Written, func(w Written) *protocol.Written {
-			return &protocol.Written{Uid: text(w.UID), File: w.File, Receipt: w.Receipt, Conflict: text(w.Conflict), Refusal: text(w.Refusal)}
+			return &protocol.Written{
+				Uid: text(w.UID), File: w.File, Receipt: w.Receipt, Conflict: text(w.Conflict), Refusal: text(w.Refusal),
+				Merged: w.Merged, Clash: text(w.Clash),
+			}
 		}),
 		Missed: each(r.Missed, func(m Missed) *protocol.Missed {
 			return &protocol.Missed{Id: text(m.ID), From: text(m.From), Subject: text(m.Subject), Reason: text(m.Reason)}

@@ -86,6 +86,12 @@ type Written struct {
 	// Refusal says why the series can never be written as it is. It is shown as
 	// that event's problem, and the series is not offered again until it changes.
 	Refusal string
+	// Merged says that File, or its absence, takes [Series.Edited] into account.
+	// Without it, a file that the user has edited is left as it is.
+	Merged bool
+	// Clash, with [UserEdited], names a part such as "title" that both the user
+	// and the change have altered. The change then waits for review.
+	Clash string
 }
 
 // A Conflict is what the user did to an event since the tool last wrote it.

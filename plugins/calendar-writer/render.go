@@ -16,12 +16,14 @@ func render(all []sdk.Series, style ics.Style) *sdk.Result {
 	size := 0
 	for _, series := range all {
 		file, err := fileOf(series, style)
-		switch {
-		case err != nil:
+		if err != nil {
 			result.Written = append(result.Written, refuse(series, err))
-		case size+len(series.UID)+len(file) <= maxFiles: // else it is offered again
-			size += len(series.UID) + len(file)
-			result.Written = append(result.Written, sdk.Written{UID: series.UID, File: file})
+			continue
+		}
+		written := filed(series, file)
+		if more := len(series.UID) + len(written.File) + len(written.Receipt); size+more <= maxFiles { // else it is offered again
+			size += more
+			result.Written = append(result.Written, written)
 		}
 	}
 	return &result

@@ -93,10 +93,13 @@ func TestTheUsersChangeWins(t *testing.T) {
 	eachServer(t, func(t *testing.T, server *fakeServer, chamber *sdktest.Chamber) { //nolint:thelper // it is the test
 		receipt := send(t, chamber, series("Swim", nil), "")
 		server.edit("SUMMARY:Swim", "SUMMARY:Mine")
-		for _, s := range []sdk.Series{series("Dive", receipt), series("Swim", receipt), series("Dive", nil), series("", receipt), series("", nil)} {
+		for _, s := range []sdk.Series{series("Dive", receipt), series("Dive", nil), series("", receipt), series("", nil)} {
 			send(t, chamber, s, sdk.UserEdited)
 			server.mustHold(t, "SUMMARY:Mine")
 		}
+		receipt = send(t, chamber, series("Swim", receipt), "")
+		send(t, chamber, series("Dive", receipt), sdk.UserEdited)
+		server.mustHold(t, "SUMMARY:Mine")
 		server.edit("", "")
 		receipt = send(t, chamber, series("Dive", receipt), sdk.UserDeleted)
 		send(t, chamber, series("Row", receipt), sdk.UserDeleted)

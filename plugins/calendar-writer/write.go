@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -26,12 +27,15 @@ type receipt struct {
 	// Sent and Stored are digests of the file before and after the server had it.
 	Sent   string `json:"sent"`
 	Stored string `json:"stored"`
+	// Base is the file as it was rendered. Merged says that the server's has the user's edits too.
+	Base   []byte `json:"base,omitempty"`
+	Merged bool   `json:"merged,omitempty"`
 }
 
 // write makes the server hold file for a series, or nothing if file is nil,
-// unless the user has changed what is there.
+// along with what the user has changed there.
 func write(ctx context.Context, calendar *dav.Calendar, series sdk.Series, file []byte) (sdk.Written, error) {
-	w := writer{calendar: calendar, series: series}
+	w := writer{calendar: calendar, series: series, base: baseOf(file)}
 	if file != nil {
 		w.file, w.digest = ics.Seal(file)
 	}
@@ -50,11 +54,11 @@ func write(ctx context.Context, calendar *dav.Calendar, series sdk.Series, file 
 }
 
 type writer struct {
-	calendar *dav.Calendar
-	series   sdk.Series
-	file     []byte
-	digest   string
-	last     receipt
+	calendar   *dav.Calendar
+	series     sdk.Series
+	file, base []byte
+	digest     string
+	last       receipt
 }
 
 func (w *writer) attempt(ctx context.Context) (sdk.Written, error) {
@@ -67,36 +71,45 @@ func (w *writer) attempt(ctx context.Context) (sdk.Written, error) {
 	case held == nil && w.last.Sent != "":
 		return w.conflict(sdk.UserDeleted), nil
 	case held == nil:
-		return w.put(ctx, nil)
+		return w.put(ctx, w.file, nil)
 	}
 
 	// The receipt is stale or missing if emaildrop stopped before it was stored.
 	// Then the seal shows that the file is one of ours, whichever version.
 	stored, sealed := ics.Inspect(held.Data)
 	unchanged := stored == w.last.Stored || held.ETag != "" && held.ETag == w.last.ETag
+	ours := sealed || unchanged && !w.last.Merged
+	file := w.file
 	switch {
-	case stored == w.digest, unchanged && w.file != nil && w.digest == w.last.Sent:
-		return w.done(held, stored)
-	case !unchanged && !sealed:
-		return w.conflict(sdk.UserEdited), nil
-	case w.file == nil:
+	case stored == w.digest:
+		return w.done(held, stored, false)
+	case unchanged && w.file != nil && w.digest == w.last.Sent:
+		return w.done(held, stored, w.last.Merged)
+	case !ours:
+		var conflict *sdk.Written
+		if file, conflict = merge(w.series, w.last.Base, held.Data, w.file); conflict != nil {
+			return *conflict, nil
+		}
+	}
+	if file == nil {
 		return sdk.Written{UID: w.series.UID}, w.calendar.Delete(ctx, held)
 	}
-	return w.put(ctx, held)
+	return w.put(ctx, file, held)
 }
 
-func (w *writer) put(ctx context.Context, old *dav.Object) (sdk.Written, error) {
-	held, err := w.calendar.Put(ctx, w.last.Href, w.file, old)
+func (w *writer) put(ctx context.Context, file []byte, old *dav.Object) (sdk.Written, error) {
+	held, err := w.calendar.Put(ctx, w.last.Href, file, old)
 	if err != nil {
 		return sdk.Written{}, err
 	}
 	stored, _ := ics.Inspect(held.Data)
-	return w.done(held, stored)
+	return w.done(held, stored, !bytes.Equal(file, w.file))
 }
 
-func (w *writer) done(held *dav.Object, stored string) (sdk.Written, error) {
+func (w *writer) done(held *dav.Object, stored string, merged bool) (sdk.Written, error) {
 	next := w.last
 	next.Href, next.ETag, next.Sent, next.Stored = held.Href, held.ETag, w.digest, stored
+	next.Base, next.Merged = w.base, merged
 	encoded, err := json.Marshal(next)
 	return sdk.Written{UID: w.series.UID, Receipt: encoded}, err
 }

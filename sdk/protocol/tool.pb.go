@@ -1869,10 +1869,14 @@ func (x *ZoneRule) GetLastYear() int32 {
 }
 
 type Series struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Uid           string                 `protobuf:"bytes,1,opt,name=uid,proto3" json:"uid,omitempty"`
-	Events        []*Event               `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
-	Receipt       []byte                 `protobuf:"bytes,3,opt,name=receipt,proto3" json:"receipt,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Uid     string                 `protobuf:"bytes,1,opt,name=uid,proto3" json:"uid,omitempty"`
+	Events  []*Event               `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
+	Receipt []byte                 `protobuf:"bytes,3,opt,name=receipt,proto3" json:"receipt,omitempty"`
+	// The file in the calendar folder, if the user has changed it.
+	Edited []byte `protobuf:"bytes,4,opt,name=edited,proto3" json:"edited,omitempty"`
+	// The user has chosen these events over their own edits.
+	Overrule      bool `protobuf:"varint,5,opt,name=overrule,proto3" json:"overrule,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1928,6 +1932,20 @@ func (x *Series) GetReceipt() []byte {
 	return nil
 }
 
+func (x *Series) GetEdited() []byte {
+	if x != nil {
+		return x.Edited
+	}
+	return nil
+}
+
+func (x *Series) GetOverrule() bool {
+	if x != nil {
+		return x.Overrule
+	}
+	return false
+}
+
 type Written struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Uid     string                 `protobuf:"bytes,1,opt,name=uid,proto3" json:"uid,omitempty"`
@@ -1936,7 +1954,11 @@ type Written struct {
 	// "edited" or "deleted" when the user got there first.
 	Conflict string `protobuf:"bytes,4,opt,name=conflict,proto3" json:"conflict,omitempty"`
 	// Why this version of the series can never be written.
-	Refusal       string `protobuf:"bytes,5,opt,name=refusal,proto3" json:"refusal,omitempty"`
+	Refusal string `protobuf:"bytes,5,opt,name=refusal,proto3" json:"refusal,omitempty"`
+	// The file, or its absence, takes the series' edited file into account.
+	Merged bool `protobuf:"varint,6,opt,name=merged,proto3" json:"merged,omitempty"`
+	// With "edited": the part that both have changed, such as "title".
+	Clash         string `protobuf:"bytes,7,opt,name=clash,proto3" json:"clash,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2002,6 +2024,20 @@ func (x *Written) GetConflict() string {
 func (x *Written) GetRefusal() string {
 	if x != nil {
 		return x.Refusal
+	}
+	return ""
+}
+
+func (x *Written) GetMerged() bool {
+	if x != nil {
+		return x.Merged
+	}
+	return false
+}
+
+func (x *Written) GetClash() string {
+	if x != nil {
+		return x.Clash
 	}
 	return ""
 }
@@ -2357,17 +2393,21 @@ const file_tool_proto_rawDesc = "" +
 	"\x05month\x18\x05 \x01(\x05R\x05month\x12\x12\n" +
 	"\x04week\x18\x06 \x01(\x05R\x04week\x12\x18\n" +
 	"\aweekday\x18\a \x01(\x05R\aweekday\x12\x1b\n" +
-	"\tlast_year\x18\b \x01(\x05R\blastYear\"f\n" +
+	"\tlast_year\x18\b \x01(\x05R\blastYear\"\x9a\x01\n" +
 	"\x06Series\x12\x10\n" +
 	"\x03uid\x18\x01 \x01(\tR\x03uid\x120\n" +
 	"\x06events\x18\x02 \x03(\v2\x18.emaildrop.tool.v1.EventR\x06events\x12\x18\n" +
-	"\areceipt\x18\x03 \x01(\fR\areceipt\"\x7f\n" +
+	"\areceipt\x18\x03 \x01(\fR\areceipt\x12\x16\n" +
+	"\x06edited\x18\x04 \x01(\fR\x06edited\x12\x1a\n" +
+	"\boverrule\x18\x05 \x01(\bR\boverrule\"\xad\x01\n" +
 	"\aWritten\x12\x10\n" +
 	"\x03uid\x18\x01 \x01(\tR\x03uid\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\fR\x04file\x12\x18\n" +
 	"\areceipt\x18\x03 \x01(\fR\areceipt\x12\x1a\n" +
 	"\bconflict\x18\x04 \x01(\tR\bconflict\x12\x18\n" +
-	"\arefusal\x18\x05 \x01(\tR\arefusal\"4\n" +
+	"\arefusal\x18\x05 \x01(\tR\arefusal\x12\x16\n" +
+	"\x06merged\x18\x06 \x01(\bR\x06merged\x12\x14\n" +
+	"\x05clash\x18\a \x01(\tR\x05clash\"4\n" +
 	"\bCallable\x12\x12\n" +
 	"\x04tool\x18\x01 \x01(\tR\x04tool\x12\x14\n" +
 	"\x05forms\x18\x02 \x03(\tR\x05forms\"2\n" +

@@ -23,6 +23,7 @@ const (
 func batchSize(series []sdk.Series) int {
 	size := 0
 	for i, s := range series {
+		size += len(s.Edited) + len(s.Receipt)
 		for _, e := range s.Events {
 			size += 2<<10 + len(e.Description) + len(e.Evidence) + 40*(len(e.RDates)+len(e.ExDates))
 		}
@@ -62,6 +63,9 @@ func (c *Courier) nextBatch(ctx context.Context, hook *config.Hook, limit int) (
 		series := Shown(s.UID, p.entry.Events)
 		if p.Offered, series.Receipt = true, w.Receipt; p.leaves {
 			series.Events = nil
+		}
+		if err := c.showEdits(hook, p, &series); err != nil {
+			return nil, nil, nil, err
 		}
 		batch, shown = append(batch, p), append(shown, series)
 	}

@@ -186,6 +186,8 @@ func (c *Courier) plan(ctx context.Context, p *parcel) (*store.Filing, error) {
 		switch {
 		case err != nil:
 			return nil, err
+		case p.written.Merged && p.edited != "":
+			return p.planMerge(known, found)
 		case found == known.File || found == known.NextFile || found == next:
 			known.File, known.NextFile = found, next
 			return &known, nil

@@ -27,7 +27,12 @@ type parcel struct {
 	// calendar folder then loses the series too.
 	leaves, unfiles bool
 
+	// edited is the digest of the user's file, if the tool was shown it.
+	edited string
+
 	written sdk.Written
+	// reconsidered says that the series has changed since the tool told of a clash.
+	reconsidered bool
 	// forFolder says that the result concerns the calendar folder, and filing,
 	// once it is planned, how that changes.
 	forFolder bool
@@ -126,6 +131,7 @@ func (p *parcel) take(written sdk.Written) {
 	switch p.written = written; {
 	case written.Refusal != "":
 		p.written.Conflict = ""
+	case written.Conflict != "" && p.edited != "": // the file stays as it is
 	case p.leaves:
 		p.written.File, p.written.Receipt, p.forFolder = nil, nil, p.unfiles
 	case len(p.entry.Events) == 0:
@@ -154,7 +160,12 @@ func (c *Courier) finish(ctx context.Context, batch []*parcel) (failure error) {
 	}
 	ctx = context.WithoutCancel(ctx) // the work is done, and little is left to record
 	for _, p := range batch {
+		if err := c.reconsider(ctx, p); err != nil {
+			return err
+		}
 		switch title := p.entry.Event.Title; {
+		case p.reconsidered:
+			c.warn(fmt.Sprintf("you changed the %s of %q in your calendar, so the mail's change waits for review", p.written.Clash, title))
 		case p.written.Refusal != "":
 			c.warn(fmt.Sprintf("tool %q refused %q: %s", p.Tool, title, p.written.Refusal))
 		case p.written.Conflict == sdk.UserEdited:
@@ -183,6 +194,9 @@ func (p *parcel) save(tx store.Tx) error {
 		w.Attempts++
 		w.Error, w.Due = p.err.Error(), time.Now().Add(pace.Backoff(w.Attempts))
 		return tx.SaveWrite(w, p.series.Revision)
+	}
+	if p.reconsidered {
+		return nil // it stays due
 	}
 	w.Attempts, w.Error, w.Due, w.Conflict = 0, "", time.Time{}, p.written.Conflict
 	for _, v := range p.series.Versions {

@@ -87,6 +87,11 @@ func (t Tx) SaveWrite(w Write, revision int) error {
 		WHERE series = ? AND tool = ?`, w.Attempts, w.Error, w.Receipt, w.Conflict, w.Change, w.Offered, revision, millis(w.Due), w.Series, w.Tool)
 }
 
+// SaveCodes stores why a version that was accepted has come to wait.
+func (t Tx) SaveCodes(v Version) error {
+	return t.exec(`UPDATE versions SET codes = ? WHERE id = ?`, asList(&v.Codes), v.ID)
+}
+
 // A Filing is what the calendar folder may hold for a series without the user
 // having touched it: see [Series.File].
 type Filing struct {

@@ -21,6 +21,7 @@ const (
 	maxEvents    = 5000
 	maxMissed    = 100
 	maxChanges   = 100
+	maxClash     = 40
 	maxNotes     = 10
 	maxNote      = 500
 	maxOpaque    = 64 << 10 // a cursor or a receipt
@@ -85,6 +86,10 @@ func check(call sdk.Call, result *sdk.Result) (dropped []string) {
 		known := w.Conflict == "" || w.Conflict == sdk.UserEdited || w.Conflict == sdk.UserDeleted
 		return drop("a calendar entry that was not asked for or is malformed", !asked || !known || len(w.Receipt) > maxOpaque)
 	})
+
+	for i, w := range result.Written {
+		result.Written[i].Clash = plain.Clip(plain.Line(w.Clash), maxClash)
+	}
 
 	result.Warnings = clipAll(result.Warnings, maxWarnings, maxMessage)
 	result.Notes = clipAll(result.Notes, maxNotes, maxNote)
@@ -208,7 +213,7 @@ func redact(result *sdk.Result, secrets config.Secrets) {
 		texts = append(texts, &result.Missed[i].From, &result.Missed[i].Subject, &result.Missed[i].Reason)
 	}
 	for i := range result.Written {
-		texts = append(texts, &result.Written[i].Refusal)
+		texts = append(texts, &result.Written[i].Refusal, &result.Written[i].Clash)
 	}
 	for i := range result.Amendments {
 		a := &result.Amendments[i]

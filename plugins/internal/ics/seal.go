@@ -44,12 +44,10 @@ func Inspect(file []byte) (digest string, intact bool) {
 		}
 	}
 	for _, e := range r.Events {
-		parts := slices.DeleteFunc(strings.Split(e.RRule, ";"), func(p string) bool { return p == "INTERVAL=1" || p == "WKST=MO" })
-		slices.Sort(parts)
 		facts = append(facts, fmt.Sprintf("%q %q", []string{
 			e.UID, e.Title, oneLine(e.Location), oneLine(e.Description), e.URL, string(e.Status),
 			instants(e.Start), instants(impliedEnd(e)), instants(e.RecurrenceID), instants(e.RDates...), instants(e.ExDates...),
-		}, parts))
+		}, ruleParts(e.RRule)))
 	}
 	slices.Sort(facts)
 	sum := sha256.Sum256([]byte(strings.Join(facts, "\n")))
@@ -70,6 +68,16 @@ func additions(event *ical.Component) (facts []string) {
 	if class := keyword(event, ical.PropClass); class == "PRIVATE" || class == "CONFIDENTIAL" {
 		facts = append(facts, class)
 	}
+	return append(facts, alarms(event)...)
+}
+
+func ruleParts(rule string) []string {
+	parts := slices.DeleteFunc(strings.Split(rule, ";"), func(p string) bool { return p == "INTERVAL=1" || p == "WKST=MO" })
+	slices.Sort(parts)
+	return parts
+}
+
+func alarms(event *ical.Component) (facts []string) {
 	for _, alarm := range event.Children {
 		// A phone adds alarms by itself: its default one, and one at a fixed time to snooze.
 		d, err := parseDuration(strings.TrimPrefix(text(alarm, ical.PropTrigger), "-"))
