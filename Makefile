@@ -49,6 +49,7 @@ conformance: ready
 # Against real servers, clients and a browser, and each way of installing.
 interop: ready
 	@scripts/need.sh git dovecot radicale swaks khal vdirsyncer chromium
+	@scripts/cyrus.sh
 	@scripts/llama.sh '$(LLAMA)'
 	PATH="$$PATH:/usr/sbin:$(CURDIR)/.tools/llama/bin" $(GO_TEST) -tags interop -timeout 40m $$(scripts/tagged.sh interop)
 

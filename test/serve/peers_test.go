@@ -76,6 +76,27 @@ func (p *peer) command(argv ...string) *exec.Cmd {
 	return command
 }
 
+// dropRoot gives the server and its files so far to an ordinary user, as mail
+// servers do not work as root. It returns the names of that user and their group.
+func (p *peer) dropRoot() (name, groupName string) {
+	p.t.Helper()
+	account, err := user.Current()
+	if os.Geteuid() == 0 {
+		account, err = user.Lookup("nobody")
+	}
+	must(p.t, err)
+	group, err := user.LookupGroupId(account.Gid)
+	must(p.t, err)
+	if os.Geteuid() == 0 {
+		uid, _ := strconv.Atoi(account.Uid)
+		gid, _ := strconv.Atoi(account.Gid)
+		p.as = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
+		write(p.t, p.path("log"), "")
+		must(p.t, filepath.WalkDir(p.dir, func(path string, _ fs.DirEntry, err error) error { return errors.Join(err, os.Lchown(path, uid, gid)) }))
+	}
+	return account.Username, group.Name
+}
+
 func (p *peer) start() {
 	p.t.Helper()
 	log, err := os.OpenFile(p.path("log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
@@ -157,23 +178,11 @@ type dovecot struct{ *peer }
 func startDovecot(t *testing.T) dovecot {
 	t.Helper()
 	d := dovecot{newPeer(t, "imap.example")}
-	account, err := user.Current()
-	if os.Geteuid() == 0 { // Dovecot serves no mail as root
-		account, err = user.Lookup("nobody")
-	}
-	must(t, err)
-	group, err := user.LookupGroupId(account.Gid)
-	must(t, err)
+	account, group := d.dropRoot()
 	_, port, _ := net.SplitHostPort(d.address)
 	write(t, d.path("config"), strings.NewReplacer(
-		"DIR", d.dir, "PORT", port, "USER", account.Username, "GROUP", group.Name, "PASSWORD", password).Replace(dovecotConfig))
-	if os.Geteuid() == 0 {
-		uid, _ := strconv.Atoi(account.Uid)
-		gid, _ := strconv.Atoi(account.Gid)
-		d.as = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
-		write(t, d.path("log"), "")
-		must(t, filepath.WalkDir(d.dir, func(path string, _ fs.DirEntry, err error) error { return errors.Join(err, os.Chown(path, uid, gid)) }))
-	}
+		"DIR", d.dir, "PORT", port, "USER", account, "GROUP", group, "PASSWORD", password).Replace(dovecotConfig))
+	must(t, os.Chmod(d.path("config"), 0o644))
 	d.argv = []string{"/usr/sbin/dovecot", "-F", "-c", d.path("config")}
 	d.start()
 	return d
