@@ -28,7 +28,8 @@ const (
 	version = 1
 	// assumedLifetime is for a server that names none.
 	assumedLifetime = time.Hour
-	maxMargin       = 5 * time.Minute
+	// maxMargin outlasts a poll, which a server may cut off when its token ends.
+	maxMargin = 15 * time.Minute
 )
 
 // A Keyring has a file for each login. Processes may share it.

@@ -58,7 +58,7 @@ func (r *rig) want(t *testing.T, spurned, want string) {
 
 func TestTokenIsRenewedOnceWhenDue(t *testing.T) {
 	r := newRig(t)
-	r.now = r.now.Add(50 * time.Minute)
+	r.now = r.now.Add(40 * time.Minute)
 	r.want(t, "", "access1")
 	r.now = r.now.Add(6 * time.Minute)
 	var callers sync.WaitGroup
