@@ -95,8 +95,8 @@ func startsFrom(e sdk.Event, from time.Time, count int) []sdk.Time {
 		}
 	}
 	starts = append(starts, slices.DeleteFunc(slices.Clone(e.RDates), unwanted)...)
-	slices.SortFunc(starts, func(a, b sdk.Time) int { return a.Instant().Compare(b.Instant()) })
-	return starts
+	slices.SortFunc(starts, compareTimes)
+	return slices.CompactFunc(starts, func(a, b sdk.Time) bool { return compareTimes(a, b) == 0 })
 }
 
 // startsUntil returns the starts that e plans up to last, in Unix seconds.

@@ -1,7 +1,9 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -28,28 +30,84 @@ func (c choice) close(state store.VersionState) error {
 	return c.setState(c.tx, c.group, state)
 }
 
+// Accept is [Step.Accept] as a step of its own.
+func (l *Ledger) Accept(ctx context.Context, id int64, fix Edit) error {
+	return l.do(ctx, func(st *Step) error { return st.Accept(id, fix) })
+}
+
+// Reject is [Step.Reject] as a step of its own.
+func (l *Ledger) Reject(ctx context.Context, id int64) error {
+	return l.do(ctx, func(st *Step) error { return st.Reject(id) })
+}
+
+// AcceptFor is [Step.AcceptFor] as a step of its own.
+func (l *Ledger) AcceptFor(ctx context.Context, id, event int64) error {
+	return l.do(ctx, func(st *Step) error { return st.AcceptFor(id, event) })
+}
+
+// KeepBoth is [Step.KeepBoth] as a step of its own.
+func (l *Ledger) KeepBoth(ctx context.Context, id int64) error {
+	return l.do(ctx, func(st *Step) error { return st.KeepBoth(id) })
+}
+
 // Accept applies an item, with the user's corrections if there are any. It also
 // takes back an item that was rejected.
-func (l *Ledger) Accept(ctx context.Context, id int64, fix Edit) error {
-	return l.decide(ctx, id, "accepted", func(c choice) error {
+func (st *Step) Accept(id int64, fix Edit) error {
+	return st.decide(id, "accepted", func(c choice) error {
 		if c.item.Action == NotFound && fix != (Edit{}) {
 			return fmt.Errorf("%w: item %d has no event to correct", ErrInvalid, id)
 		}
-		if err := c.close(store.Accepted); err != nil || fix == (Edit{}) {
+		if st.say("Accepted", c.item.Event); c.item.Action == NotFound {
+			st.Summary = "Dismissed the notice"
+		}
+		uncorrected := fix == (Edit{}) && len(c.shown.Corrected) == 0
+		if err := c.close(store.Accepted); err != nil || uncorrected || c.item.Action == Cancelled {
 			return err
 		}
-		return l.edit(c.tx, c.series, c.item.Event, fix, c.nextChange()-1)
+		return st.correct(c, fix)
 	})
 }
 
+// correct lays the user's corrections over an item that they have just accepted.
+func (st *Step) correct(c choice, fix Edit) (err error) {
+	now, current := st.ledger.Now(), c.current()
+	corrected := slices.Clone(c.shown.Corrected)
+	var wanted []sdk.Event
+	if c.item.Event.RecurrenceID.IsZero() {
+		if len(corrected) == 0 {
+			corrected = append([]sdk.Event{c.item.Event}, slices.DeleteFunc(current, func(e sdk.Event) bool { return e.RecurrenceID.IsZero() })...)
+		}
+		corrected, err = fix.applyToAll(corrected, corrected[0], now)
+		wanted = corrected
+	} else if fix.changesRepeat() {
+		err = FieldError{RepeatField, "the item is about one date, which cannot repeat by itself"}
+	} else {
+		corrected = make([]sdk.Event, 1)
+		corrected[0], err = fix.apply(c.item.Event, now)
+		wanted = calendar.With(current, corrected[0])
+	}
+	if err != nil || len(wanted) == 0 {
+		return err
+	}
+	st.sayWhen("Accepted", calendar.Nearest(corrected, now))
+	shown := &c.Versions[c.index(c.shown.ID)]
+	shown.Corrected = corrected
+	return errors.Join(c.tx.SaveVersion(*shown), st.rewrite(c.series, wanted, store.Version{Change: shown.Change}))
+}
+
 // Reject turns an item down, for good.
-func (l *Ledger) Reject(ctx context.Context, id int64) error {
-	return l.decide(ctx, id, "rejected", func(c choice) error { return c.close(store.Rejected) })
+func (st *Step) Reject(id int64) error {
+	return st.decide(id, "rejected", func(c choice) error {
+		st.say("Rejected", c.item.Event)
+		return c.close(store.Rejected)
+	})
 }
 
 // AcceptFor applies the change in an item to another event than the one that it proposes.
-func (l *Ledger) AcceptFor(ctx context.Context, id, event int64) error {
-	return l.decide(ctx, id, "accepted for another event", func(c choice) error {
+func (st *Step) AcceptFor(id, event int64) error {
+	l := st.ledger
+	return st.decide(id, "accepted for another event", func(c choice) error {
+		st.say("Changed", c.item.Event)
 		if c.shown.Inferred == nil {
 			return fmt.Errorf("%w: item %d is no change that could mean another event", ErrInvalid, id)
 		}
@@ -60,12 +118,12 @@ func (l *Ledger) AcceptFor(ctx context.Context, id, event int64) error {
 		if err != nil {
 			return err
 		}
-		s, change := series{stored}, *c.shown.Inferred
+		s, change := st.watch(stored), *c.shown.Inferred
 		target, ok := l.locate(s, change)
 		if !ok {
 			return fmt.Errorf("%w: event %d has no date that item %d could change", ErrInvalid, event, id)
 		}
-		if change.Stamp.Before(target.Stamp) {
+		if st.say("Changed", target); change.Stamp.Before(target.Stamp) {
 			change.Stamp = target.Stamp // the user's word is the newest
 		}
 		events, err := revised(s.current(), target, change, partsOf(s.accepted()), l.Now().Location())
@@ -80,8 +138,9 @@ func (l *Ledger) AcceptFor(ctx context.Context, id, event int64) error {
 }
 
 // KeepBoth answers a move by leaving the event where it is, and adding another at the new time.
-func (l *Ledger) KeepBoth(ctx context.Context, id int64) error {
-	return l.decide(ctx, id, "kept both", func(c choice) error {
+func (st *Step) KeepBoth(id int64) error {
+	return st.decide(id, "kept both", func(c choice) error {
+		st.say("Kept both dates of", c.item.Event)
 		if !c.item.KeepsBoth || c.shown.State != store.Waiting {
 			return fmt.Errorf("%w: item %d is no move that waits, so there are no two events to keep", ErrInvalid, id)
 		}
@@ -92,13 +151,13 @@ func (l *Ledger) KeepBoth(ctx context.Context, id int64) error {
 		if second.Start.IsZero() || calendar.IsDate(second.Start) != c.shown.Event.AllDay {
 			second = c.shown.Event
 		}
-		second.UID, second.Origin = fmt.Sprintf("second-%d-%s@emaildrop", c.shown.ID, c.shown.Trace), sdk.FromProse
+		second.UID, second.Origin = NewKey()+uidSuffix, sdk.FromProse
 		second.RecurrenceID, second.ThisAndFuture, second.MovedFrom, second.Sequence = sdk.Time{}, false, sdk.Time{}, 0
 		stored, err := c.tx.NewSeries(second.UID)
 		if err != nil {
 			return err
 		}
-		return l.acceptIn(c.tx, series{stored}, c.shown, second)
+		return st.ledger.acceptIn(c.tx, st.watch(stored), c.shown, second)
 	})
 }
 
@@ -116,30 +175,24 @@ func (l *Ledger) acceptIn(tx store.Tx, s series, from store.Version, events ...s
 	return err
 }
 
-func (l *Ledger) decide(ctx context.Context, id int64, decision string, apply func(choice) error) error {
-	return l.store.Update(ctx, func(tx store.Tx) error {
-		found, err := tx.SeriesOfVersion(id)
-		if err != nil {
-			return err
-		}
-		notFound := fmt.Errorf("item %d: %w; `emaildrop review` lists what waits", id, store.ErrNotFound)
-		if len(found) == 0 {
-			return notFound
-		}
-		q := queueOf(series{found[0]})
-		c := choice{series: q.series, tx: tx, group: q.group(id)}
-		if len(c.group) == 0 {
-			return notFound
-		}
-		c.item, c.shown = q.item(c.group)
-		trace := c.group[len(c.group)-1].Trace
-		if err := apply(c); err != nil {
-			return err
-		}
-		if err := l.Audit.Append(audit.Entry{Trace: trace, Kind: audit.KindReview, UID: q.UID, Action: decision}); err != nil {
-			return err
-		}
-		_, err = l.commit(tx, q.series, q.before, trace, decision+" by the user")
+func (st *Step) decide(id int64, decision string, apply func(choice) error) error {
+	found, err := st.tx.SeriesOfVersion(id)
+	if err != nil || len(found) == 0 {
+		return cmp.Or(err, noItem(id))
+	}
+	q := queueOf(st.watch(found[0]))
+	c := choice{series: q.series, tx: st.tx, group: q.group(id)}
+	if len(c.group) == 0 {
+		return noItem(id)
+	}
+	c.item, c.shown = q.item(c.group)
+	trace := c.group[len(c.group)-1].Trace
+	if err := apply(c); err != nil {
 		return err
-	})
+	}
+	if err := st.ledger.Audit.Append(audit.Entry{Trace: trace, Kind: audit.KindReview, UID: q.UID, Action: decision}); err != nil {
+		return err
+	}
+	_, err = st.ledger.commit(st.tx, q.series, q.before, trace, decision+" by the user")
+	return err
 }

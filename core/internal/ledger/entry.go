@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -14,6 +15,9 @@ import (
 // An Entry is a series as calendars and the user are shown it.
 type Entry struct {
 	ID int64
+	// Revision counts its changes, and Undoable says that one of them can be taken back.
+	Revision int
+	Undoable bool
 	// Events is what belongs on the calendar, with notes, sender and subject.
 	// It is empty for an event that was cancelled or deleted.
 	Events []sdk.Event
@@ -23,7 +27,7 @@ type Entry struct {
 	Mail  int64
 	Trace string
 
-	// Next is the coming occurrence; Coming is false if there is none.
+	// Next is the coming occurrence. If there is none, Coming is false and Next is the last.
 	// The ledger's lists fill them in, and Problems.
 	Next     sdk.Event
 	Coming   bool
@@ -33,7 +37,7 @@ type Entry struct {
 // Describe returns the entry for a series.
 func Describe(stored *store.Series) Entry {
 	s := series{stored}
-	entry := Entry{ID: s.ID, Events: s.current(), Event: s.lastShown()}
+	entry := Entry{ID: s.ID, Revision: s.Revision, Undoable: len(s.accepted()) > 0, Events: s.current()}
 	var source store.Version
 	for _, v := range s.Versions {
 		if v.State == store.Accepted && !v.ByUser && (source.ID == 0 || len(entry.Events) == 0 || calendar.Same(v.Event, entry.Events[0])) {
@@ -53,6 +57,7 @@ func Describe(stored *store.Series) Entry {
 	if len(entry.Events) > 0 {
 		entry.Event = entry.Events[0]
 	} else {
+		entry.Event = s.lastShown()
 		entry.Event.UID, entry.Event.Status, entry.Event.Review = s.UID, sdk.Cancelled, ""
 	}
 	return entry
@@ -60,16 +65,17 @@ func Describe(stored *store.Series) Entry {
 
 // Entries returns what is, or has been, on the calendar, by date.
 func (l *Ledger) Entries(ctx context.Context) ([]Entry, error) {
-	return l.entries(ctx, store.Tx.SeriesAccepted)
+	entries, err := l.entries(ctx, store.Tx.SeriesAccepted)
+	return byDate(entries), err
 }
 
 // Coming returns what is on the calendar and not over, by date. Past events add nothing to its cost.
 func (l *Ledger) Coming(ctx context.Context) ([]Entry, error) {
 	entries, err := l.entries(ctx, func(tx store.Tx) ([]*store.Series, error) { return tx.SeriesComing(l.Now()) })
-	return slices.DeleteFunc(entries, func(e Entry) bool { return !e.Coming }), err
+	return byDate(slices.DeleteFunc(entries, func(e Entry) bool { return !e.Coming })), err
 }
 
-// Removed returns the latest of the events that were cancelled or deleted, by date.
+// Removed returns the latest of the events that were cancelled or deleted, from the last back.
 func (l *Ledger) Removed(ctx context.Context, limit int) ([]Entry, error) {
 	return l.entries(ctx, func(tx store.Tx) ([]*store.Series, error) { return tx.SeriesRemoved(limit) })
 }
@@ -84,7 +90,7 @@ func (l *Ledger) entries(ctx context.Context, query func(store.Tx) ([]*store.Ser
 	for i, s := range list {
 		entry := l.Labelled(s)
 		if entry.Next, entry.Coming = calendar.Next(entry.Events, l.Now()); !entry.Coming {
-			entry.Next = entry.Event
+			entry.Next = l.meant(entry.Event, entry.Events)
 		}
 		writes, err := read.WritesOf(s.ID)
 		if err != nil {
@@ -103,6 +109,27 @@ func (l *Ledger) entries(ctx context.Context, query func(store.Tx) ([]*store.Ser
 		}
 		entries[i] = entry
 	}
-	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Next.Start.Instant().Compare(b.Next.Start.Instant()) })
 	return entries, nil
+}
+
+func byDate(entries []Entry) []Entry {
+	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Next.Start.Instant().Compare(b.Next.Start.Instant()) })
+	return entries
+}
+
+// meant returns the date by which a person knows a version of the series
+// current: of a series the nearest, and of a cancelled date the one that falls away.
+func (l *Ledger) meant(e sdk.Event, current []sdk.Event) sdk.Event {
+	meant := e
+	switch o, known := calendar.Occurrence(current, e.RecurrenceID); {
+	case e.Status == sdk.Cancelled && known && !o.Start.IsZero():
+		meant = o
+	case len(current) > 0 && e.RecurrenceID.IsZero() && (e.Status == sdk.Cancelled || calendar.Same(e, current[0])):
+		meant = calendar.Nearest(current, l.Now())
+	case calendar.Repeats(e):
+		meant.Status = sdk.Confirmed
+		meant = calendar.Nearest([]sdk.Event{meant}, l.Now())
+	}
+	meant.Status, meant.Title = e.Status, cmp.Or(meant.Title, e.Title)
+	return meant
 }

@@ -80,7 +80,9 @@ func (s *opened) askedBefore(code store.Code) (store.Version, bool) {
 	return store.Version{}, false
 }
 
-func (s *opened) deleted() bool { return s.edit != nil && s.edit.Event.Status == sdk.Cancelled }
+func (s *opened) deleted() bool {
+	return s.edit != nil && s.edit.Event.Status == sdk.Cancelled && s.edit.Event.RecurrenceID.IsZero()
+}
 
 // rejectionOf finds the user's no to this very change, or to the whole event.
 func (s *opened) rejectionOf(e sdk.Event, sender string) (store.Version, bool) {

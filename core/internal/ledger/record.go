@@ -223,6 +223,8 @@ func described(event sdk.Event, series []sdk.Event) sdk.Event {
 	was := series[0]
 	if o, ok := calendar.Occurrence(series, event.RecurrenceID); ok {
 		was = o
+	} else if !event.RecurrenceID.IsZero() {
+		was.Start, was.End, was.AllDay = event.RecurrenceID, sdk.Time{}, calendar.IsDate(event.RecurrenceID)
 	}
 	event.Title = cmp.Or(event.Title, was.Title)
 	if event.Start.IsZero() {

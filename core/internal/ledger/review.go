@@ -1,7 +1,9 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
@@ -18,6 +20,8 @@ type Item struct {
 	// Action is what accepting would do: add, update, cancel or, as NotFound, nothing.
 	Action Action
 	Event  sdk.Event
+	// Date is the occurrence to show for Event, which may be a whole series, and Was the one for Current.
+	Date, Was sdk.Event
 	// More counts the other occurrences that accepting would change.
 	More int
 	// Current is the event, or the occurrence, as the calendar has it, if it does.
@@ -66,14 +70,14 @@ func (l *Ledger) Waiting(ctx context.Context) (items []Item, _ error) {
 			if !q.matters(group) {
 				continue
 			}
-			item, shown := q.item(group)
-			if item.Others, err = l.others(read, shown); err != nil {
+			item, err := l.offer(read, q, group)
+			if err != nil {
 				return nil, err
 			}
 			items = append(items, item)
 		}
 	}
-	slices.SortStableFunc(items, func(a, b Item) int { return a.Event.Start.Instant().Compare(b.Event.Start.Instant()) })
+	slices.SortStableFunc(items, func(a, b Item) int { return a.Date.Start.Instant().Compare(b.Date.Start.Instant()) })
 	return items, nil
 }
 
@@ -85,12 +89,52 @@ func (l *Ledger) Rejected(ctx context.Context, limit int) (items []Item, err err
 		for _, v := range slices.Backward(q.Versions) {
 			if v.State == store.Rejected {
 				item, _ := q.item(q.group(v.ID))
-				items = append(items, item)
+				items = append(items, l.dated(item, q))
 				break
 			}
 		}
 	}
 	return items, err
+}
+
+// Find returns the item that id names, or that has taken its place, with its
+// state and its event's id. An item that is accepted or moot is zero.
+func (l *Ledger) Find(ctx context.Context, id int64) (item Item, state store.VersionState, event int64, err error) {
+	read := l.store.Read(ctx)
+	found, err := read.SeriesOfVersion(id)
+	if err != nil || len(found) == 0 {
+		return item, "", 0, cmp.Or(err, noItem(id))
+	}
+	q := queueOf(series{found[0]})
+	for _, group := range q.groups(isWaiting) {
+		if slices.ContainsFunc(group, func(v store.Version) bool { return v.ID == id }) {
+			item, err = l.offer(read, q, group)
+			return item, store.Waiting, q.ID, err
+		}
+	}
+	if state = q.Versions[q.index(id)].State; state == store.Rejected {
+		item, _ = q.item(q.group(id))
+		item = l.dated(item, q)
+	}
+	return item, state, q.ID, nil
+}
+
+func noItem(id int64) error {
+	return fmt.Errorf("item %d: %w; `emaildrop review` lists what waits", id, store.ErrNotFound)
+}
+
+// offer returns the item for a group that waits.
+func (l *Ledger) offer(tx store.Tx, q queue, group []store.Version) (_ Item, err error) {
+	item, shown := q.item(group)
+	item.Others, err = l.others(tx, shown)
+	return l.dated(item, q), err
+}
+
+func (l *Ledger) dated(item Item, q queue) Item {
+	if item.Date = l.meant(item.Event, q.before); item.Current != nil {
+		item.Was = l.meant(*item.Current, q.before)
+	}
+	return item
 }
 
 func (l *Ledger) others(tx store.Tx, v store.Version) (others []Other, _ error) {
@@ -205,6 +249,9 @@ func (q queue) item(group []store.Version) (Item, store.Version) {
 		ID: group[len(group)-1].ID, Action: Updated, More: len(changes) - 1, Codes: shown.Codes, Reason: shown.Reason,
 		Event: described(described(shown.Event, q.before), []sdk.Event{group[0].Event}),
 		Mail:  shown.Mail, Sender: shown.Sender, Subject: shown.Subject, Trace: shown.Trace,
+	}
+	if len(shown.Corrected) > 0 {
+		item.Event = shown.Corrected[0]
 	}
 	switch {
 	case isNotice(shown):

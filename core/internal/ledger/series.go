@@ -3,10 +3,13 @@ package ledger
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
+	"github.com/emaildrop/emaildrop/core/internal/plain"
 	"github.com/emaildrop/emaildrop/core/internal/store"
+	"github.com/emaildrop/emaildrop/core/internal/words"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
@@ -71,6 +74,16 @@ func (s series) nextChange() (change int) {
 	return change + 1
 }
 
+// lastChange returns the newest change that stands.
+func (s series) lastChange() (change int) {
+	for _, v := range s.Versions {
+		if v.State == store.Accepted {
+			change = max(change, v.Change)
+		}
+	}
+	return change
+}
+
 func (s series) firstAccepted() (first *store.Version) {
 	for i, v := range s.Versions {
 		if v.State == store.Accepted && !v.ByUser && (first == nil || v.Change < first.Change) {
@@ -99,7 +112,7 @@ func (s series) setState(tx store.Tx, versions []store.Version, state store.Vers
 	return nil
 }
 
-// measure stores the last day on which the series may matter.
+// measure stores the days on which the series may matter, and its words.
 func (s series) measure(tx store.Tx) error {
 	var events []sdk.Event
 	undecided := s.versions(func(v store.Version) bool { return v.State == store.Waiting || v.State == store.Rejected })
@@ -108,14 +121,44 @@ func (s series) measure(tx store.Tx) error {
 			events = append(events, s.lastShown())
 		}
 	}
-	return tx.SaveLastDay(s.Series, calendar.LastDay(events))
+	last := calendar.LastDay(events)
+	first := last
+	for _, e := range events {
+		for _, start := range append([]sdk.Time{e.Start}, e.RDates...) {
+			if !start.IsZero() && start.Wall.Before(first) {
+				first = start.Wall
+			}
+		}
+	}
+	return tx.SaveReach(s.Series, store.Reach{FirstDay: first.Format(time.DateOnly), LastDay: last.Format(time.DateOnly), Words: s.words()})
 }
 
-// lastShown returns the event as it last was, or would have been, before any cancellation.
+// words returns what a search looks in.
+func (s series) words() string {
+	const limit = 2000
+	var texts []string
+	for _, e := range Describe(s.Series).Events {
+		for _, text := range []string{e.Title, e.Location, e.Sender, e.Subject} {
+			if !slices.Contains(texts, text) {
+				texts = append(texts, text)
+			}
+		}
+	}
+	for i, text := range texts {
+		texts[i] = words.Squash(text)
+	}
+	return plain.Clip(strings.Join(texts, " "), limit)
+}
+
+// lastShown returns the event as it last was on the calendar, before any
+// cancellation, or else as it would have been.
 func (s series) lastShown() sdk.Event {
-	for _, v := range slices.Backward(s.Versions) {
-		if v.State != store.Moot && v.State != store.Waiting && v.Event.Status != sdk.Cancelled && v.Event.RecurrenceID.IsZero() {
-			return v.Event
+	for _, state := range []store.VersionState{store.Accepted, store.Rejected, store.Moot} {
+		shown := s.versions(func(v store.Version) bool {
+			return v.State == state && (state != store.Moot || v.ByUser) && v.Event.Status != sdk.Cancelled && v.Event.RecurrenceID.IsZero()
+		})
+		if len(shown) > 0 {
+			return calendar.Winners(shown)[0].Event
 		}
 	}
 	return sdk.Event{}

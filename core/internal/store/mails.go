@@ -65,7 +65,7 @@ func (t Tx) Enqueue(m *Mail, raw []byte) (err error) {
 	m.ID, err = one(t, single[int64], `
 		INSERT INTO mails (trace, digest, way, source, received, state, due, sender, traced) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?5)
 		ON CONFLICT (digest) DO UPDATE SET trace = excluded.trace, way = excluded.way, source = excluded.source,
-			received = excluded.received, state = excluded.state, due = excluded.due, attempts = 0, error = ''
+			received = excluded.received, state = excluded.state, due = excluded.due, attempts = 0, error = '', dismissed = 0
 		RETURNING id`, m.Trace, m.Digest, m.Way, m.Source, millis(m.Received), m.State, millis(m.Due), m.Sender)
 	if err != nil {
 		return err
@@ -78,7 +78,7 @@ func (t Tx) SaveMail(m Mail) error {
 	if m.Warnings == nil {
 		m.Warnings = []string{}
 	}
-	return t.exec(`UPDATE mails SET state = ?, attempts = ?, due = ?, error = ?, sender = ?, subject = ?, warnings = ? WHERE id = ?`,
+	return t.exec(`UPDATE mails SET state = ?, attempts = ?, due = ?, error = ?, sender = ?, subject = ?, warnings = ?, dismissed = 0 WHERE id = ?`,
 		m.State, m.Attempts, millis(m.Due), m.Error, m.Sender, m.Subject, asJSON(&m.Warnings), m.ID)
 }
 
@@ -106,9 +106,19 @@ func (t Tx) RecentMails(limit int) ([]Mail, error) {
 	return all(t, mailColumns, selectMail+`ORDER BY id DESC LIMIT ?`, limit)
 }
 
-// TroubledMails returns the newest mails that failed or were read only in part.
+// TroubledMails returns the newest mails that failed or were read only in part, unless they were dismissed.
 func (t Tx) TroubledMails(limit int) ([]Mail, error) {
-	return all(t, mailColumns, selectMail+`WHERE error != '' OR warnings != '[]' ORDER BY error = '', id DESC LIMIT ?`, limit)
+	return all(t, mailColumns, selectMail+`WHERE (error != '' OR warnings != '[]') AND NOT dismissed ORDER BY error = '', id DESC LIMIT ?`, limit)
+}
+
+// SetDismissed stores whether the user has seen enough of a mail's trouble. Reading it again takes that back.
+func (t Tx) SetDismissed(id int64, dismissed bool) error {
+	return t.exec(`UPDATE mails SET dismissed = ? WHERE id = ?`, dismissed, id)
+}
+
+// FindMails returns the newest mails with some text in their sender, subject or source.
+func (t Tx) FindMails(text string, skip, limit int) ([]Mail, error) {
+	return all(t, mailColumns, selectMail+`WHERE instr(lower(sender || ' ' || subject || ' ' || source), lower(?)) > 0 ORDER BY id DESC LIMIT ? OFFSET ?`, text, limit, skip)
 }
 
 // CountMails counts the mails in a state.

@@ -25,6 +25,11 @@ func (t Tx) SetStanding(pattern trust.Pattern, standing Standing) error {
 	return t.exec(`INSERT OR REPLACE INTO senders VALUES (?, ?)`, pattern, standing)
 }
 
+// StandingOf returns what was said of just that pattern.
+func (t Tx) StandingOf(pattern trust.Pattern) (Standing, error) {
+	return orZero(one(t, single[Standing], `SELECT standing FROM senders WHERE pattern = ?`, pattern))
+}
+
 // Senders returns the senders of a standing.
 func (t Tx) Senders(standing Standing) (trust.Patterns, error) {
 	return all(t, single[trust.Pattern], `SELECT pattern FROM senders WHERE standing = ? ORDER BY pattern`, standing)

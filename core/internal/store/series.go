@@ -17,7 +17,7 @@ type Series struct {
 	Owner string
 	// Revision counts the changes that write tools must see.
 	Revision int
-	lastDay  string
+	reach    Reach
 	// Notes are by event tool. NotesDue is when those are asked again.
 	Notes    map[string][]string
 	NotesDue time.Time
@@ -53,9 +53,12 @@ type Version struct {
 	// Doubted says that the mail's sender did not pass.
 	Doubted bool
 	// Inferred is the change that the host made it from, if it did, and Others
-	// are the series which that change may have meant instead.
+	// are the series which that change may have meant instead. In the user's
+	// version, Others is the other half of a series that they parted.
 	Inferred *sdk.Change
 	Others   []int64
+	// Corrected is what the user made of it on accepting it, which outlasts an undo.
+	Corrected []sdk.Event
 	// Change is shared by the versions that are undone together. It counts up.
 	Change int
 	// Mail is zero for the user's own version. The rest is that mail's.
@@ -66,18 +69,18 @@ type Version struct {
 // Series returns the series with that id.
 func (t Tx) Series(id int64) (*Series, error) {
 	s, err := one(t, func(s *Series) []any {
-		return []any{&s.ID, &s.UID, &s.Owner, &s.Revision, asJSON(&s.Notes), timeColumn{&s.NotesDue}, &s.File, &s.NextFile, &s.lastDay}
-	}, `SELECT id, uid, owner, revision, notes, notes_due, file, next_file, last_day FROM series WHERE id = ?`, id)
+		return []any{&s.ID, &s.UID, &s.Owner, &s.Revision, asJSON(&s.Notes), timeColumn{&s.NotesDue}, &s.File, &s.NextFile, &s.reach.FirstDay, &s.reach.LastDay, &s.reach.Words}
+	}, `SELECT id, uid, owner, revision, notes, notes_due, file, next_file, first_day, last_day, words FROM series WHERE id = ?`, id)
 	if err != nil {
 		return nil, fmt.Errorf("event %d: %w", id, err)
 	}
 	s.Versions, err = all(t, func(v *Version) []any {
 		return []any{
 			&v.ID, &v.State, &v.Reason, &v.Change, &v.Epoch, eventColumn{&v.Event},
-			asList(&v.Codes), &v.Doubted, changeColumn{&v.Inferred}, asList(&v.Others),
+			asList(&v.Codes), &v.Doubted, changeColumn{&v.Inferred}, asList(&v.Others), eventsColumn{&v.Corrected},
 			&v.ByUser, &v.Mail, &v.Sender, &v.Subject, &v.Trace,
 		}
-	}, `SELECT v.id, v.state, v.reason, v.change, v.epoch, v.event, v.codes, v.doubted, v.inferred, v.others, v.mail IS NULL,
+	}, `SELECT v.id, v.state, v.reason, v.change, v.epoch, v.event, v.codes, v.doubted, v.inferred, v.others, v.corrected, v.mail IS NULL,
 			coalesce(m.id, 0), coalesce(m.sender, ''), coalesce(m.subject, ''), coalesce(m.trace, '')
 		FROM versions v LEFT JOIN mails m ON m.id = v.mail WHERE v.series = ? ORDER BY v.id`, id)
 	return &s, err
@@ -160,6 +163,18 @@ func (t Tx) SeriesComing(now time.Time) ([]*Series, error) {
 	return t.seriesWhere(`SELECT id FROM series WHERE last_day >= ? AND live`, dayBefore(now))
 }
 
+// SeriesBetween returns the series on the calendar that may touch the days first to last.
+func (t Tx) SeriesBetween(first, last time.Time) ([]*Series, error) {
+	return t.seriesWhere(`SELECT id FROM series WHERE last_day >= ? AND first_day <= ? AND live`, dayBefore(first), last.AddDate(0, 0, 2).Format(time.DateOnly))
+}
+
+// SeriesWithWords returns series on the calendar that have all of some words: the coming, and then the latest of the past.
+func (t Tx) SeriesWithWords(words []string, now time.Time, skip, limit int) ([]*Series, error) {
+	return t.seriesWhere(`SELECT id FROM series WHERE live AND NOT EXISTS (SELECT 1 FROM json_each(?1) WHERE value != '' AND instr(words, value) = 0)
+		ORDER BY last_day < ?2, iif(last_day < ?2, '', first_day), last_day DESC, id LIMIT ?3 OFFSET ?4`,
+		asJSON(&words), now.Format(time.DateOnly), limit, skip)
+}
+
 // SeriesRemoved returns the latest of the series that were taken off the calendar.
 func (t Tx) SeriesRemoved(limit int) ([]*Series, error) {
 	return t.seriesWhere(`SELECT id FROM series WHERE revision > 0 AND NOT live ORDER BY last_day DESC LIMIT ?`, limit)
@@ -198,7 +213,8 @@ func (t Tx) AddVersion(s *Series, v Version) (err error) {
 
 // SaveVersion stores what has become of a version.
 func (t Tx) SaveVersion(v Version) error {
-	return t.exec(`UPDATE versions SET state = ?, reason = ?, change = ?, epoch = ? WHERE id = ?`, v.State, v.Reason, v.Change, v.Epoch, v.ID)
+	return t.exec(`UPDATE versions SET state = ?, reason = ?, change = ?, epoch = ?, corrected = ? WHERE id = ?`,
+		v.State, v.Reason, v.Change, v.Epoch, eventsColumn{&v.Corrected}, v.ID)
 }
 
 // SaveSeries stores s's owner and notes.
@@ -206,13 +222,16 @@ func (t Tx) SaveSeries(s *Series) error {
 	return t.exec(`UPDATE series SET owner = ?, notes = ?, notes_due = ? WHERE id = ?`, s.Owner, asJSON(&s.Notes), millis(s.NotesDue), s.ID)
 }
 
-// SaveLastDay stores the day after which s no longer matters.
-func (t Tx) SaveLastDay(s *Series, last time.Time) error {
-	if day := last.Format(time.DateOnly); day != s.lastDay {
-		s.lastDay = day
-		return t.exec(`UPDATE series SET last_day = ? WHERE id = ?`, day, s.ID)
+// Reach is what a series is found by: the days on which it may matter, and the words of a search.
+type Reach struct{ FirstDay, LastDay, Words string }
+
+// SaveReach stores s's reach.
+func (t Tx) SaveReach(s *Series, reach Reach) error {
+	if reach == s.reach {
+		return nil
 	}
-	return nil
+	s.reach = reach
+	return t.exec(`UPDATE series SET first_day = ?, last_day = ?, words = ? WHERE id = ?`, reach.FirstDay, reach.LastDay, reach.Words, s.ID)
 }
 
 // dayBefore leaves room for an event that counts its days in another zone.
