@@ -8,6 +8,7 @@ GOLANGCI_LINT      := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.
 BUF                := github.com/bufbuild/buf/cmd/buf@v1.75.0
 PROTOC_GEN_GO      := google.golang.org/protobuf/cmd/protoc-gen-go@v1.36.12
 PROTOC_GEN_GO_GRPC := google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
+AXE                := axe-core@4.14.1
 LLAMA              := llama.cpp=9222=cpu*
 
 # A Mac's virtual machines need cgo and a signed binary, and nothing installed.
@@ -48,8 +49,9 @@ conformance: ready
 
 # Against real servers, clients and a browser, and each way of installing.
 interop: ready
-	@scripts/need.sh git dovecot radicale swaks khal vdirsyncer chromium
+	@scripts/need.sh git dovecot radicale swaks khal vdirsyncer chromium npm
 	@scripts/cyrus.sh
+	@scripts/axe.sh '$(AXE)'
 	@scripts/llama.sh '$(LLAMA)'
 	PATH="$$PATH:/usr/sbin:$(CURDIR)/.tools/llama/bin" $(GO_TEST) -tags interop -timeout 40m $$(scripts/tagged.sh interop)
 

@@ -18,6 +18,7 @@ swaks      swaks               swaks           swaks                    swaks   
 khal       khal                khal            khal                     khal                khal
 vdirsyncer vdirsyncer          vdirsyncer      vdirsyncer               vdirsyncer          vdirsyncer
 chromium   chromium            chromium        -                        chromium            -
+npm        npm                 npm             nodejs-npm               npm                 node
 '
 
 has() { command -v "$1" >/dev/null; }

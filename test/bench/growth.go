@@ -146,7 +146,7 @@ func (b *bench) yearsOfEvents() error {
 		}
 	}
 	for _, row := range []struct{ key, name string }{
-		{"process", "one mail through `process`"}, {"home", "the page"}, {"history", "its history"}, {"mail", "its view of the newest mail"},
+		{"process", "one mail through `process`"}, {"home", "the page"}, {"calendar", "its calendar"}, {"history", "its history"}, {"mail", "its view of the newest mail"},
 	} {
 		compare(times[0].series(row.key, row.name+", with 50,000 past events and 100 coming"), times[1].series(row.key, "500 past"), timesAsMuch)
 	}
@@ -192,7 +192,7 @@ func (h *household) browse(t timings) error {
 		address = pageAddress.FindString(lines.Text())
 	}
 	settled(daemon.Process.Pid)
-	for key, path := range map[string]string{"home": "", "history": "history", "mail": fmt.Sprint("mails/", h.mails)} {
+	for key, path := range map[string]string{"home": "", "calendar": "calendar?from=" + time.Now().AddDate(0, 2, 0).Format(time.DateOnly), "history": "history", "mail": fmt.Sprint("mails/", h.mails)} {
 		samples := make([]float64, requests)
 		for i := range samples {
 			began := time.Now()

@@ -10,13 +10,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
-	"time"
+	"strings"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
 
-var screenshots = flag.String("screenshots", "", "a folder in which TestReviewInABrowser leaves pictures of the page")
+var screenshots = flag.String("screenshots", "", "a folder in which the browser tests leave pictures of the page")
 
 func startChromium(t *testing.T) context.Context {
 	t.Helper()
@@ -34,7 +34,7 @@ func startChromium(t *testing.T) context.Context {
 	} {
 		options = append(options, chromedp.Flag(name, true))
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 4*patience)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(cancel)
@@ -43,89 +43,133 @@ func startChromium(t *testing.T) context.Context {
 	return ctx
 }
 
-// weekAhead fills a home with a family's mail, of which one event waits for review.
-func (h *home) weekAhead() {
-	on := func(ahead int) string { return day(ahead).Format("Monday 2 January") }
-	h.send(
-		letter(office, "News from Hillside Primary", fmt.Sprintf("Dear families,\n\n"+
-			"Parents' Evening is on %s from 5:30 to 8 pm in the main hall.\n\nThe Spring Concert is on %s at 6:30 pm in the gym.\n", on(-12), on(-2))),
-		invite{title: "Year 4 swimming gala", sequence: 2}.String(),
-		letter("maya@family.example", "Leo is turning seven!", fmt.Sprintf("Hi Ann,\n"+
-			"Leo's birthday party is on %s from 2 to 4:30 pm at Riverside Park. There will be cake and a treasure hunt, so bring boots!\nMaya", on(-5))))
-	h.settle()
+// A phone is Chromium on a small screen, with a count of the taps on it.
+type phone struct {
+	*testing.T
+	browser context.Context
+	started bool
+	taps    int
 }
 
-func TestReviewInABrowser(t *testing.T) {
-	h := newHome(t, behindMTA, senders).start()
-	h.weekAhead()
-	browser := startChromium(t)
-	text := func(selector string) string {
-		t.Helper()
-		shown, err := chromedp.Run(browser, chromedp.Text(selector))
-		must(t, err)
-		return shown
-	}
-	follow := func(step chromedp.Action[chromedp.Void]) {
-		t.Helper()
-		response, err := chromedp.RunResponse(browser, step)
-		if must(t, err); response.Status != 200 {
-			t.Fatalf("%s: %s", response.StatusText, text("main"))
-		}
-	}
+const phoneWidth, phoneHeight = 360, 740
 
-	follow(chromedp.Navigate(h.where("page")))
-	contains(t, text("#review mark"), "birthday party is on")
-	contains(t, text("#review .reason"), "is not a trusted sender")
-	look(browser, t, "events")
-
-	must(t, chromedp.Do(browser,
-		chromedp.Click("#review summary"),
-		chromedp.SetValue("#review input[name=title]", "Leo"),
-		chromedp.SendKeys("#review input[name=title]", " turns seven"),
-		chromedp.SetValue("#review input[name=start]", day(-5).Format(time.DateOnly)+" 14:15")))
-	look(browser, t, "fix")
-	follow(chromedp.Click("#review .fields button"))
-	contains(t, text("#review"), "Nothing needs a decision")
-	contains(t, text("#coming"), "Leo turns seven", "14:15-16:30", "Riverside Park")
-
-	chosen := filepath.Join(h.dir, "chosen.eml")
-	write(t, chosen, invite{title: "Chosen file", from: stranger}.String())
-	follow(chromedp.SetUploadFiles("#upload input", []string{chosen}))
-	h.awaitTitles(h.calendar(), "Parents' Evening", "Spring Concert", "Year 4 swimming gala", "Leo turns seven", "Chosen file")
-
-	for name, path := range map[string]string{"history": "history", "mail": "mails/3"} {
-		follow(chromedp.Navigate(h.where("page") + path))
-		contains(t, text("main"), "Leo is turning seven!")
-		look(browser, t, name)
-	}
-}
-
-// look checks that the page fits each screen, and that the style sheet follows the colour scheme.
-func look(browser context.Context, t *testing.T, name string) {
+func newPhone(t *testing.T) *phone {
 	t.Helper()
+	p := &phone{T: t, browser: startChromium(t)}
+	p.do(chromedp.EmulateViewport(phoneWidth, phoneHeight))
+	return p
+}
+
+func (p *phone) do(steps ...chromedp.Action[chromedp.Void]) {
+	p.Helper()
+	ctx, cancel := context.WithTimeout(p.browser, patience)
+	if !p.started {
+		ctx, p.started = p.browser, true // the browser lives as long as its first context
+	}
+	defer cancel()
+	must(p.T, chromedp.Do(ctx, steps...))
+}
+
+func value[T any](p *phone, script string, args ...any) T {
+	p.Helper()
+	result, err := chromedp.Run(p.browser, chromedp.Evaluate[T](fmt.Sprintf(script, args...)))
+	must(p.T, err)
+	return result
+}
+
+func (p *phone) open(address string) {
+	p.Helper()
+	p.do(chromedp.Navigate(address))
+}
+
+func (p *phone) text(selector string) string {
+	p.Helper()
+	return value[string](p, `document.querySelector(%q)?.innerText ?? ""`, selector)
+}
+
+// until waits for a condition in the page, which may be loading meanwhile.
+func (p *phone) until(condition string, args ...any) {
+	p.Helper()
+	condition = fmt.Sprintf(condition, args...)
+	await(p.T, condition, func() bool {
+		met, err := chromedp.Run(p.browser, chromedp.Evaluate[bool](`document.readyState == "complete" && !!(`+condition+`)`))
+		return err == nil && met
+	})
+}
+
+// see waits until the page has some words, and takes taps again.
+func (p *phone) see(words string) {
+	p.Helper()
+	p.until(`document.body.innerText.includes(%q) && !document.documentElement.hasAttribute("data-held")`, words)
+}
+
+// aim scrolls to the first match, and returns its middle, which must not be covered.
+func (p *phone) aim(selector string) (x, y float64) {
+	p.Helper()
+	at := value[[]float64](p, `(e => {
+		const middle = (r = e.getBoundingClientRect()) => [r.x + r.width / 2, r.y + r.height / 2], hit = () => e.contains(document.elementFromPoint(...middle()));
+		if (!hit()) e.scrollIntoView({block: "center"});
+		return hit() ? middle() : [];
+	})(document.querySelector(%q))`, selector)
+	if len(at) == 0 {
+		p.Fatalf("%s is covered", selector)
+	}
+	return at[0], at[1]
+}
+
+// tap taps, and waits to see some words.
+func (p *phone) tap(selector, words string) {
+	p.Helper()
+	p.taps++
+	p.do(chromedp.MouseClickXY(p.aim(selector)))
+	p.see(words)
+}
+
+// fill does what a picker or a keyboard does.
+func (p *phone) fill(name, text string) {
+	p.Helper()
+	value[bool](p, `(e => (e.value = %q, e.dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector("[name=%s]"))`, text, name)
+}
+
+// look checks the page on each screen: it fits, follows the colour scheme, has
+// nothing that axe-core calls serious, and nothing to tap that is under 44 px.
+func (p *phone) look(name string) {
+	p.Helper()
+	axe := read("../../.tools/axe/axe.min.js")
+	if axe == "" {
+		p.Fatal("this test needs axe-core, which `make interop` fetches")
+	}
+	value[bool](p, "%s; true", axe)
 	backgrounds := map[string]bool{}
 	for _, screen := range []struct {
 		name, scheme string
 		width        int64
-	}{{"phone", "light", 360}, {"dark", "dark", 820}, {"desktop", "light", 820}} {
-		must(t, chromedp.Do(browser, chromedp.EmulateViewport(screen.width, 600)))
-		_, err := chromedp.Call(browser, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+	}{{"desktop", "light", 820}, {"dark", "dark", phoneWidth}, {"phone", "light", phoneWidth}} {
+		p.do(chromedp.EmulateViewport(screen.width, phoneHeight))
+		_, err := chromedp.Call(p.browser, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}},
 		})
-		must(t, err)
-		width, err := chromedp.Run(browser, chromedp.Evaluate[int64]("document.documentElement.scrollWidth"))
-		if must(t, err); width > screen.width {
-			t.Errorf("%s is %d wide on a screen of %d", name, width, screen.width)
+		must(p.T, err)
+		if width := value[int64](p, "document.documentElement.scrollWidth"); width > screen.width {
+			p.Errorf("%s is %d wide on a screen of %d", name, width, screen.width)
 		}
-		background, err := chromedp.Run(browser, chromedp.Evaluate[string]("getComputedStyle(document.body).backgroundColor"))
-		must(t, err)
-		if backgrounds[background] = true; *screenshots != "" {
-			picture, err := chromedp.Run(browser, chromedp.FullScreenshot(100))
-			must(t, err)
-			write(t, filepath.Join(*screenshots, name+"-"+screen.name+".png"), string(picture))
+		backgrounds[value[string](p, "getComputedStyle(document.body).backgroundColor")] = true
+		value[bool](p, `window.found = null, axe.run().then(r => window.found = r.violations
+			.filter(v => ["serious", "critical"].includes(v.impact)).map(v => v.id + ": " + v.nodes[0].html)), true`)
+		p.until("window.found")
+		small := value[[]string](p, `[...document.querySelectorAll("a, button, input, select, summary")]
+			.map(e => e.matches("[type=checkbox], [type=radio]") ? e.closest("label") : e)
+			.filter(e => e.checkVisibility() && Math.min(e.offsetWidth, e.offsetHeight) < 44).map(e => "too small: " + e.outerHTML)`)
+		if faults := append(value[[]string](p, "window.found"), small...); len(faults) > 0 {
+			p.Errorf("%s, %s:\n%s", name, screen.name, strings.Join(faults, "\n"))
+		}
+		if *screenshots != "" {
+			picture, err := chromedp.Run(p.browser, chromedp.CaptureScreenshot())
+			must(p.T, err)
+			write(p.T, filepath.Join(*screenshots, name+"-"+screen.name+".png"), string(picture))
 		}
 	}
 	if len(backgrounds) != 2 {
-		t.Errorf("%s has the backgrounds %v", name, backgrounds)
+		p.Errorf("%s has the backgrounds %v", name, backgrounds)
 	}
 }

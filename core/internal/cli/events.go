@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strconv"
 
@@ -27,6 +28,7 @@ type listedEvent struct {
 
 func (a *app) events() *cobra.Command {
 	var asJSON, all, coming bool
+	var search, from, to string
 	command := &cobra.Command{
 		Use:   "events",
 		Short: "List what is on the calendar",
@@ -36,15 +38,20 @@ func (a *app) events() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if from != "" || to != "" {
+				return a.listDates(ctx, events, from, to, asJSON)
+			}
 			list := events.Entries
-			if coming {
+			if search != "" {
+				list = func(ctx context.Context) ([]ledger.Entry, error) { return events.Search(ctx, search, 0, math.MaxInt32) }
+			} else if coming {
 				list = events.Coming
 			}
 			entries, err := list(ctx)
 			if err != nil {
 				return err
 			}
-			entries = slices.DeleteFunc(entries, func(e ledger.Entry) bool { return !all && len(e.Events) == 0 })
+			entries = slices.DeleteFunc(entries, func(e ledger.Entry) bool { return !all && len(e.Events) == 0 || coming && !e.Coming })
 			if asJSON {
 				return a.printEntriesJSON(entries)
 			}
@@ -54,16 +61,31 @@ func (a *app) events() *cobra.Command {
 	command.PersistentFlags().BoolVar(&asJSON, "json", false, "print a JSON line for each event")
 	command.Flags().BoolVar(&all, "all", false, "also list what was cancelled or deleted")
 	command.Flags().BoolVar(&coming, "coming", false, "list only what is not over")
+	command.Flags().StringVar(&search, "search", "", "list only events with these `WORDS` in their title, place, sender or subject")
+	command.Flags().StringVar(&from, "from", "", "list each occurrence from this `DATE` on, with clashes")
+	command.Flags().StringVar(&to, "to", "", "and up to this `DATE`; the default is a month")
+	for _, other := range []string{"search", "all", "coming"} {
+		command.MarkFlagsMutuallyExclusive("from", other)
+		command.MarkFlagsMutuallyExclusive("to", other)
+	}
 
 	var fix editFlags
-	edit := a.decision("edit", "Correct events; mail then changes them only through review", &asJSON,
-		func(ctx context.Context, l *ledger.Ledger, id int64) error { return l.Edit(ctx, id, fix.edit()) })
+	var dates dateFlags
+	edit := a.decision("edit", "Correct events; mail then changes them only through review", &asJSON, func(st *ledger.Step, id int64) error {
+		_, err := st.Edit(id, dates.dates(), fix.edit())
+		return err
+	})
+	remove := a.decision("delete", "Take events off the calendar; no mail brings them back", &asJSON,
+		func(st *ledger.Step, id int64) error { return st.Delete(id, dates.dates()) })
+	restore := a.decision("restore", "Put a cancelled date of a series back on", &asJSON,
+		func(st *ledger.Step, id int64) error { return st.Restore(id, dates.on) })
 	fix.add(edit)
-	command.AddCommand(edit,
-		a.decision("delete", "Take events off the calendar; no mail brings them back", &asJSON,
-			func(ctx context.Context, l *ledger.Ledger, id int64) error { return l.Delete(ctx, id) }),
-		a.decision("undo", "Take back the last change to events", &asJSON,
-			func(ctx context.Context, l *ledger.Ledger, id int64) error { return l.Undo(ctx, id) }))
+	dates.add(edit)
+	dates.add(remove)
+	restore.Flags().StringVar(&dates.on, "on", "", "the cancelled `DATE`")
+	_ = restore.MarkFlagRequired("on") // it has just been declared
+	command.AddCommand(a.addEvent(&asJSON), edit, remove, restore,
+		a.decision("undo", "Take back the last change to events", &asJSON, func(st *ledger.Step, id int64) error { return st.Undo(id, 0) }))
 	return command
 }
 

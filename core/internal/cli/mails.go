@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -10,6 +13,7 @@ import (
 
 	"github.com/emaildrop/emaildrop/core/internal/agent"
 	"github.com/emaildrop/emaildrop/core/internal/host"
+	"github.com/emaildrop/emaildrop/core/internal/ledger"
 	"github.com/emaildrop/emaildrop/core/internal/plain"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 )
@@ -49,8 +53,46 @@ func (a *app) mails() *cobra.Command {
 		Args:              oneOrMore,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              a.with(a.retryMails),
-	})
+	}, &cobra.Command{
+		Use:               "show ID",
+		Short:             "List a mail's events, and the dates that were left out",
+		Args:              exactlyOne,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              a.with(a.showMail),
+	}, a.decision("dismiss", "Take mails off the list of problems", new(false), (*ledger.Step).Dismiss))
 	return command
+}
+
+func (a *app) showMail(ctx context.Context, h *host.Host, args []string) error {
+	ids, err := parseIDs(args)
+	if err != nil {
+		return err
+	}
+	worker, err := h.Agent(ctx)
+	if err != nil {
+		return err
+	}
+	mail, mailErr := worker.Store.Read(ctx).Mail(ids[0])
+	given, givenErr := worker.Ledger.OfMail(ctx, mail.ID, 0, math.MaxInt32)
+	suggestions, err := worker.Ledger.Suggestions(ctx, mail.ID)
+	if err := errors.Join(mailErr, givenErr, err); err != nil {
+		return err
+	}
+	if a.say("%s, from %s", mail.Name(), cmp.Or(mail.Sender, "no sender")); len(given) == 0 {
+		a.say("No event was found in it.")
+	}
+	rows := a.table()
+	for _, g := range given {
+		name := fmt.Sprint("event ", g.ID)
+		if g.State == store.Waiting || g.State == store.Rejected {
+			name = fmt.Sprint("item ", g.Item)
+		}
+		rows.row(name, summary(g.Event, h.Config.Zone), g.Fate())
+	}
+	for _, s := range suggestions {
+		rows.row(fmt.Sprint("suggestion ", s.Number), summary(s.Event, h.Config.Zone), "left out")
+	}
+	return rows.Flush()
 }
 
 func (a *app) printMails(mails []store.Mail, asJSON bool, h *host.Host) (err error) {

@@ -1,17 +1,21 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/emaildrop/emaildrop/core/internal/agent"
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
 	"github.com/emaildrop/emaildrop/core/internal/host"
 	"github.com/emaildrop/emaildrop/core/internal/ledger"
 	"github.com/emaildrop/emaildrop/core/internal/plain"
 	"github.com/emaildrop/emaildrop/core/internal/store"
+	"github.com/emaildrop/emaildrop/core/internal/trust"
+	"github.com/emaildrop/emaildrop/sdk"
 )
 
 // listedItem is a line of `review --json`.
@@ -23,6 +27,7 @@ type listedItem struct {
 	Sender  string `json:"sender"`
 	Subject string `json:"subject"`
 	Trace   string `json:"trace"`
+	Mail    int64  `json:"mail"`
 
 	Codes    []store.Code      `json:"reason_codes"`
 	Current  *calendar.Listing `json:"current,omitempty"`
@@ -66,23 +71,69 @@ func (a *app) review() *cobra.Command {
 	var fix editFlags
 	var event int64
 	accept := a.decision("accept", "Put waiting items on the calendar, corrected if you like", &asJSON,
-		func(ctx context.Context, l *ledger.Ledger, id int64) error {
+		func(st *ledger.Step, id int64) error {
 			switch {
 			case event == 0:
-				return l.Accept(ctx, id, fix.edit())
+				return st.Accept(id, fix.edit())
 			case fix.edit() != ledger.Edit{}:
 				return usage(errors.New("--event takes no corrections; make them afterwards with `emaildrop events edit`"))
 			}
-			return l.AcceptFor(ctx, id, event)
+			return st.AcceptFor(id, event)
 		})
 	fix.add(accept)
 	accept.Flags().Int64Var(&event, "event", 0, "apply the change to the event with this `ID` instead")
-	command.AddCommand(accept,
-		a.decision("keep-both", "Answer a move by keeping the old event and adding the new", &asJSON,
-			func(ctx context.Context, l *ledger.Ledger, id int64) error { return l.KeepBoth(ctx, id) }),
-		a.decision("reject", "Turn waiting items down", &asJSON,
-			func(ctx context.Context, l *ledger.Ledger, id int64) error { return l.Reject(ctx, id) }))
+	reject := a.decision("reject", "Turn waiting items down", &asJSON, (*ledger.Step).Reject)
+	a.addGroups(accept, &asJSON, (*ledger.Step).AcceptAll)
+	a.addGroups(reject, &asJSON, (*ledger.Step).RejectAll)
+	command.AddCommand(accept, reject,
+		a.decision("keep-both", "Answer a move by keeping the old event and adding the new", &asJSON, (*ledger.Step).KeepBoth))
 	return command
+}
+
+// addGroups lets a decision take all that waits from a sender or a mail, in place of ids.
+func (a *app) addGroups(command *cobra.Command, asJSON *bool, decide func(*ledger.Step, []int64) (int, error)) {
+	sender := command.Flags().String("sender", "", "all that waits from this `ADDRESS` or @domain")
+	mail := command.Flags().Int64("mail", 0, "all that waits from the mail with this `ID`")
+	grouped := func() bool { return *sender != "" || *mail != 0 }
+	command.Args = func(command *cobra.Command, args []string) error {
+		if !grouped() {
+			return oneOrMore(command, args)
+		}
+		if len(args) > 0 || command.Flags().Changed("event") || (&editFlags{command}).edit() != (ledger.Edit{}) {
+			return errors.New("--sender and --mail take no IDs and no corrections")
+		}
+		return nil
+	}
+	byID := command.RunE
+	byGroup := a.with(func(ctx context.Context, h *host.Host, _ []string) error {
+		pattern, err := trust.ParsePattern(*sender)
+		if *sender != "" && err != nil {
+			return usage(err)
+		}
+		return a.changing(ctx, h, func(worker *agent.Agent) error {
+			items, err := worker.Ledger.Waiting(ctx)
+			var ids []int64
+			for _, item := range items {
+				theirs := *sender == "" || trust.Patterns{pattern}.Match(item.Sender)
+				if theirs && (*mail == 0 || item.Mail == *mail) {
+					ids = append(ids, item.ID)
+				}
+			}
+			if err != nil || len(ids) == 0 {
+				return cmp.Or(err, errors.New("nothing waits from there; `emaildrop review` lists what does"))
+			}
+			return a.decideEach(ctx, worker.Ledger, command.Name(), *asJSON, ids, func(st *ledger.Step, id int64) error {
+				_, err := decide(st, []int64{id}) // which passes over one that an earlier has settled
+				return err
+			})
+		})
+	})
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if grouped() {
+			return byGroup(command, args)
+		}
+		return byID(command, args)
+	}
 }
 
 func (a *app) printItemsJSON(items []ledger.Item) error {
@@ -91,7 +142,7 @@ func (a *app) printItemsJSON(items []ledger.Item) error {
 		listing.Review, listing.ReviewReason = true, item.Reason
 		line := listedItem{
 			ID: item.ID, Change: item.Verb(), Listing: listing, Reason: item.Reason, Sender: item.Sender, Subject: item.Subject, Trace: item.Trace,
-			Codes: append([]store.Code{}, item.Codes...), KeepBoth: item.KeepsBoth,
+			Mail: item.Mail, Codes: append([]store.Code{}, item.Codes...), KeepBoth: item.KeepsBoth,
 		}
 		if item.Current != nil {
 			line.Current = new(calendar.List(*item.Current))
@@ -116,12 +167,15 @@ func (a *app) printItems(items []ledger.Item, rejected bool, h *host.Host) {
 		return
 	}
 	for _, item := range items {
-		a.say("%-4d %s  %s", item.ID, item.Verb(), summary(item.Event, h.Config.Zone))
+		a.say("%-4d %s  %s", item.ID, item.Verb(), summary(item.Date, h.Config.Zone))
+		if repeat := calendar.RepeatWords([]sdk.Event{item.Event}, h.Config.Zone); repeat != "" {
+			a.say("     %s", repeat)
+		}
 		if item.More > 0 {
 			a.say("     and %d other occurrences", item.More)
 		}
 		if item.Current != nil && item.Action == ledger.Updated {
-			a.say("     now:  %s", summary(*item.Current, h.Config.Zone))
+			a.say("     now:  %s", summary(item.Was, h.Config.Zone))
 		}
 		a.say("     why:  %s", item.Reason)
 		a.say("     from: %s, %q", item.Sender, item.Subject)

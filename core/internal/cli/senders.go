@@ -3,10 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/emaildrop/emaildrop/core/internal/agent"
 	"github.com/emaildrop/emaildrop/core/internal/host"
+	"github.com/emaildrop/emaildrop/core/internal/ledger"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/core/internal/trust"
 )
@@ -61,20 +64,34 @@ func (a *app) setStanding(verb, short string, standing store.Standing) *cobra.Co
 			if err != nil {
 				return usage(err)
 			}
-			db, err := h.Store(ctx)
-			if err != nil {
-				return err
-			}
-			err = db.Update(ctx, func(tx store.Tx) (err error) {
-				for _, pattern := range patterns {
-					err = errors.Join(err, tx.SetStanding(pattern, standing))
-				}
-				return err
-			})
-			if err != nil {
+			if err := a.settle(ctx, h, patterns, standing); err != nil {
 				return err
 			}
 			return a.listSenders(ctx, h, nil)
 		}),
 	}
+}
+
+// settle starts no chamber unless that has decided something.
+func (a *app) settle(ctx context.Context, h *host.Host, patterns trust.Patterns, standing store.Standing) error {
+	events, err := h.Ledger(ctx)
+	if err != nil {
+		return err
+	}
+	var said []string
+	_, err = events.Do(ctx, func(st *ledger.Step) error {
+		for _, pattern := range patterns {
+			if count, err := st.Settle(pattern, standing, h.Config.Senders, 0); err != nil {
+				return err
+			} else if count > 0 {
+				said = append(said, st.Summary)
+			}
+		}
+		return nil
+	})
+	if err != nil || len(said) == 0 {
+		return err
+	}
+	a.say("%s.", strings.Join(said, ". "))
+	return a.changing(ctx, h, func(*agent.Agent) error { return nil })
 }

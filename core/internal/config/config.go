@@ -26,7 +26,7 @@ type Config struct {
 
 	Chamber Chamber
 	Senders trust.Policy
-	Web     Listener
+	Web     Web
 	// Feed and SMTP are off when their Listen is empty.
 	Feed Listener
 	SMTP SMTP
@@ -52,6 +52,13 @@ type Chamber struct {
 
 // A Listener is a block with a host:port to listen on.
 type Listener struct{ Listen string }
+
+// Web is the web block.
+type Web struct {
+	Listen string
+	// URL is the origin of the user's own proxy in front of Listen, if there is one.
+	URL string
+}
 
 // SMTP is the smtp block.
 type SMTP struct {

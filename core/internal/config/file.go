@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"math"
 	"net"
+	"net/url"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
@@ -29,7 +31,7 @@ type fileBlock struct {
 
 	Chamber *chamberBlock `hcl:"chamber,block"`
 	Senders *sendersBlock `hcl:"senders,block"`
-	Web     *listenBlock  `hcl:"web,block"`
+	Web     *webBlock     `hcl:"web,block"`
 	Feed    *listenBlock  `hcl:"feed,block"`
 	SMTP    *smtpBlock    `hcl:"smtp,block"`
 	Rules   []ruleBlock   `hcl:"rule,block"`
@@ -52,6 +54,11 @@ type sendersBlock struct {
 
 type listenBlock struct {
 	Listen *hcl.Attribute `hcl:"listen"`
+}
+
+type webBlock struct {
+	Listen *hcl.Attribute `hcl:"listen"`
+	URL    *hcl.Attribute `hcl:"url"`
 }
 
 type smtpBlock struct {
@@ -161,6 +168,7 @@ func (d *decoder) daemon(file fileBlock) {
 	c.Web.Listen = "127.0.0.1:8725"
 	if file.Web != nil {
 		parse(d, file.Web.Listen, &c.Web.Listen, parseLoopback)
+		parse(d, file.Web.URL, &c.Web.URL, parseOrigin)
 	}
 	if file.Feed != nil {
 		c.Feed.Listen = "127.0.0.1:8726"
@@ -185,7 +193,20 @@ func parseLoopback(address string) (string, error) {
 	}
 	if host, _, _ := net.SplitHostPort(address); host != "localhost" && !net.ParseIP(host).IsLoopback() {
 		return "", errors.New("the page shows your mail without TLS, so it stays on loopback; " +
-			"reach it through an SSH tunnel, and give a phone the feed block instead")
+			"to reach it from a phone, run a proxy and give its address as url")
 	}
 	return address, nil
+}
+
+// parseOrigin spells an address as a browser's Origin header does.
+func parseOrigin(address string) (string, error) {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "https" && parsed.Scheme != "http" || parsed.Hostname() == "" {
+		return "", errors.New(`url is the address of your proxy, such as "https://emaildrop.example"`)
+	}
+	if origin := parsed.Scheme + "://" + parsed.Host; !strings.EqualFold(strings.TrimSuffix(address, "/"), origin) {
+		return "", fmt.Errorf("the page needs a host name or a port of its own, with nothing after it, as in %q", origin)
+	}
+	standardPort := map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]
+	return parsed.Scheme + "://" + strings.TrimSuffix(strings.ToLower(parsed.Host), standardPort), nil
 }

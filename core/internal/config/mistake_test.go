@@ -29,6 +29,8 @@ func mistakes() []mistake {
 		{`data_dir = env("HOME") #`, "only in a tool's settings"},
 		{`keep_mail = "a month" #`, "not a length of time"},
 		{`chamber { backend = "docker" } #`, "not one of"},
+		{`web { url = "home.example" } #`, "address of your proxy"},
+		{`web { url = "https://home.example/mail" } #`, "with nothing after it"},
 		{`web { listen = "0.0.0.0:80" } #`, "stays on loopback"},
 		{`smtp { listen = "25" } #`, "an address and a port"},
 		{`tool "t" {} #`, `needs "plugin"`},

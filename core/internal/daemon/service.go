@@ -168,6 +168,9 @@ func (s *service) start(out io.Writer) {
 		where("feed", page.FeedURL)
 	}
 	s.serve(showing, "web", s.newHTTP(page.Handler()))
+	if settings.Web.URL != "" {
+		where("local", page.LocalURL(s.sockets["web"].Addr()))
+	}
 	where("page", page.URL(s.sockets["web"].Addr()))
 
 	s.stop = func() {

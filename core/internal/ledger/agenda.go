@@ -128,28 +128,33 @@ func (g Given) Fate() string {
 	return "not on the calendar"
 }
 
-// OfMail returns some of the events that a mail spoke of, and how many there are.
-func (l *Ledger) OfMail(ctx context.Context, mail int64, skip, limit int) (given []Given, total int, _ error) {
+// OfMail returns some of the events that a mail spoke of.
+func (l *Ledger) OfMail(ctx context.Context, mail int64, skip, limit int) (given []Given, _ error) {
 	read := l.store.Read(ctx)
 	ids, err := read.IDsOfMail(mail)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	slices.Sort(ids)
 	for _, id := range ids[min(skip, len(ids)):min(skip+limit, len(ids))] {
 		stored, err := read.Series(id)
 		if err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 		given = append(given, l.given(series{stored}, mail))
 	}
-	return given, len(ids), nil
+	return given, nil
 }
 
 func (l *Ledger) given(s series, mail int64) Given {
 	var said store.Version
+	// What waits counts most, and a series more than one of its dates.
 	weight := func(v store.Version) int {
-		return 2*slices.Index([]store.VersionState{store.Moot, store.Rejected, store.Accepted, store.Waiting}, v.State) + compareWhole(v.Event)
+		state := 2 * slices.Index([]store.VersionState{store.Moot, store.Rejected, store.Accepted, store.Waiting}, v.State)
+		if v.Event.RecurrenceID.IsZero() {
+			return state + 1
+		}
+		return state
 	}
 	for _, v := range s.Versions {
 		if v.Mail == mail && (said.ID == 0 || weight(v) >= weight(said)) {
@@ -167,19 +172,19 @@ func (l *Ledger) given(s series, mail int64) Given {
 	return g
 }
 
-func compareWhole(e sdk.Event) int {
-	if e.RecurrenceID.IsZero() {
-		return 1
-	}
-	return 0
+// A Suggestion is a date that was left out of a mail. Its Number stays when others are added.
+type Suggestion struct {
+	Number int
+	Draft
 }
 
 // Suggestions returns the dates that were left out of a mail, less those that the user has added.
-func (l *Ledger) Suggestions(ctx context.Context, mail int64) (drafts []Draft, _ error) {
+func (l *Ledger) Suggestions(ctx context.Context, mail int64) (suggestions []Suggestion, _ error) {
 	read := l.store.Read(ctx)
 	events, err := read.Suggestions(mail)
-	for _, e := range events {
+	for i, e := range events {
 		sum := sha256.Sum256(fmt.Append(nil, mail, e.Start.Instant().Unix(), e.Title))
+		e.Title = cmp.Or(strings.TrimSpace(e.Title), "Event")
 		draft := Draft{Key: fmt.Sprintf("suggested-%x", sum[:12]), Mail: mail, Event: e}
 		ids, err := read.IDsWithUID(draft.Key + uidSuffix)
 		if err != nil {
@@ -192,7 +197,7 @@ func (l *Ledger) Suggestions(ctx context.Context, mail int64) (drafts []Draft, _
 				continue
 			}
 		}
-		drafts = append(drafts, draft)
+		suggestions = append(suggestions, Suggestion{i + 1, draft})
 	}
-	return drafts, err
+	return suggestions, err
 }

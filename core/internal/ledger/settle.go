@@ -1,9 +1,12 @@
 package ledger
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/core/internal/trust"
@@ -19,11 +22,9 @@ func (st *Step) RejectAll(ids []int64) (int, error) { return st.decideAll(ids, "
 
 func (st *Step) decideAll(ids []int64, verb string, decide func(int64) error) (count int, _ error) {
 	for _, id := range ids {
-		found, err := st.tx.SeriesOfVersion(id)
-		if err != nil {
+		if waits, err := st.Waits(id); err != nil && !errors.Is(err, store.ErrNotFound) {
 			return count, err
-		}
-		if len(found) == 0 || !isWaiting(found[0].Versions[series{found[0]}.index(id)]) {
+		} else if !waits {
 			continue
 		}
 		if err := decide(id); err == nil {
@@ -38,30 +39,41 @@ func (st *Step) decideAll(ids []int64, verb string, decide func(int64) error) (c
 	return count, nil
 }
 
-// Ignore has a sender's mail no longer read, and rejects and counts what waits of theirs.
-func (st *Step) Ignore(pattern trust.Pattern) (int, error) {
-	ids, err := st.waitingFrom(pattern, func(store.Version) bool { return true })
-	if err = errors.Join(err, st.SetStanding(pattern, store.IgnoredSender)); err != nil {
-		return 0, err
+// Waits reports whether an item is still undecided.
+func (st *Step) Waits(id int64) (bool, error) {
+	found, err := st.tx.SeriesOfVersion(id)
+	if err != nil || len(found) == 0 {
+		return false, cmp.Or(err, noItem(id))
 	}
-	return st.RejectAll(ids)
+	return isWaiting(found[0].Versions[series{found[0]}.index(id)]), nil
 }
 
-// Trust trusts a sender, and accepts and counts what waited for no other reason.
-// Mail that policy cannot confirm to be theirs goes on waiting.
-func (st *Step) Trust(pattern trust.Pattern, policy trust.Policy) (int, error) {
-	policy.Trusted = trust.Patterns{pattern}
-	confirmed := map[int64]bool{}
-	ids, err := st.waitingFrom(pattern, func(v store.Version) bool {
-		if _, ok := confirmed[v.Mail]; !ok {
-			confirmed[v.Mail] = st.confirms(policy, v.Mail)
+// Settle gives a sender a standing, and decides and counts their items to match.
+// To ignore them rejects all that waits. To trust them accepts what waited for no
+// other reason, if policy can confirm that the mail is theirs. The count begins
+// at decided, for the items of theirs that the step has dealt with already.
+func (st *Step) Settle(pattern trust.Pattern, standing store.Standing, policy trust.Policy, decided int) (int, error) {
+	verb, outcome, decide := "Ignoring", "rejected", st.RejectAll
+	fits := func(store.Version) bool { return standing == store.IgnoredSender }
+	switch standing {
+	case store.UnknownSender:
+		verb = "Forgot"
+	case store.TrustedSender:
+		verb, outcome, decide = "Trusting", "accepted", st.AcceptAll
+		policy.Trusted = trust.Patterns{pattern}
+		fits = func(v store.Version) bool {
+			return slices.Equal(v.Codes, []store.Code{SenderDoubt}) && st.confirms(policy, v.Mail)
 		}
-		return confirmed[v.Mail] && slices.Equal(v.Codes, []store.Code{SenderDoubt})
-	})
-	if err = errors.Join(err, st.SetStanding(pattern, store.TrustedSender)); err != nil {
+	}
+	ids, err := st.waitingFrom(pattern, fits)
+	if err = errors.Join(err, st.setStanding(pattern, standing)); err != nil {
 		return 0, err
 	}
-	return st.AcceptAll(ids)
+	count, err := decide(ids)
+	if st.Summary, count = verb+" "+string(pattern), count+decided; count > 0 {
+		st.Summary += fmt.Sprintf(", and %s %s", outcome, english.Plural(count, "item", ""))
+	}
+	return count, err
 }
 
 // confirms is false for a mail that cannot be had, whose items then wait as before.

@@ -107,8 +107,7 @@ func (st *Step) sayWhen(verb string, e sdk.Event) {
 	}
 }
 
-// SetStanding trusts, ignores or forgets a sender. It leaves their items alone.
-func (st *Step) SetStanding(pattern trust.Pattern, standing store.Standing) error {
+func (st *Step) setStanding(pattern trust.Pattern, standing store.Standing) error {
 	was, err := st.tx.StandingOf(pattern)
 	if err != nil {
 		return err

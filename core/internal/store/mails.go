@@ -126,6 +126,11 @@ func (t Tx) CountMails(state MailState) (int, error) {
 	return one(t, single[int], `SELECT count(*) FROM mails WHERE state = ?`, state)
 }
 
+// CountUntried counts the queued mails that have not failed yet.
+func (t Tx) CountUntried() (int, error) {
+	return one(t, single[int], `SELECT count(*) FROM mails WHERE state = ? AND attempts = 0`, Queued)
+}
+
 // Raw returns a mail's bytes, unless they have been pruned.
 func (t Tx) Raw(mail int64) ([]byte, error) {
 	return one(t, single[[]byte], `SELECT raw FROM mail_bytes WHERE mail = ?`, mail)

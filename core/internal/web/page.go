@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/emaildrop/emaildrop/core/internal/agent"
 )
@@ -17,7 +18,7 @@ import (
 var files embed.FS
 
 const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // A Page lets the user see and decide.
 type Page struct {
@@ -27,25 +28,56 @@ type Page struct {
 	FeedURL string
 }
 
-// URL returns the page's address. The token is its first path segment, not a
-// cookie, which browsers would also send to every other port of this machine.
-func (p *Page) URL(listener net.Addr) string { return "http://" + listener.String() + p.base() }
+// URL returns the page's address, which is behind the user's proxy if there is one.
+func (p *Page) URL(listener net.Addr) string {
+	if proxy := p.Agent.Config.Web.URL; proxy != "" {
+		return proxy + p.base()
+	}
+	return p.LocalURL(listener)
+}
+
+// LocalURL returns its address on this machine. The token is the first path segment,
+// not a cookie, which browsers would also send to every other port of this machine.
+func (p *Page) LocalURL(listener net.Addr) string { return "http://" + listener.String() + p.base() }
 
 func (p *Page) base() string { return "/" + p.Token + "/" }
 
+func (s *site) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /static/", http.FileServerFS(files))
+	for pattern, serve := range map[string]handler{
+		"GET /{$}":                   s.inbox,
+		"GET /review/{id}":           s.item,
+		"GET /calendar":              s.calendar,
+		"GET /events/new":            s.newEvent,
+		"GET /events/{id}":           s.event,
+		"GET /history":               s.history,
+		"GET /mails/{id}":            s.mail,
+		"GET /senders":               s.senders,
+		"POST /review":               s.act(s.decideMany),
+		"POST /review/{id}/{action}": s.decideOne,
+		"POST /events":               s.addEvent,
+		"POST /events/{id}/{action}": s.changeEvent,
+		"POST /mails/{id}/add":       s.addSuggestion,
+		"POST /mails/{id}/dismiss":   s.act(s.dismiss),
+		"POST /mails/{id}/retry":     s.retry,
+		"POST /senders/{action}":     s.act(s.changeSender),
+		"POST /undo/{id}":            s.revert,
+		"POST /upload":               s.upload,
+	} {
+		mux.Handle(pattern, s.handle(serve))
+	}
+	return mux
+}
+
 // Handler returns the page's routes behind their guards.
 func (p *Page) Handler() http.Handler {
-	views := p.parseViews()
-	private := http.NewServeMux()
-	private.Handle("GET /static/", http.FileServerFS(files))
-	private.Handle("GET /{$}", show(views, "home.html", p.home))
-	private.Handle("GET /history", show(views, "history.html", p.history))
-	private.Handle("GET /mails/{id}", show(views, "mail.html", p.mail))
-	private.Handle("POST /review/{id}/{action}", views.act(p.review))
-	private.Handle("POST /events/{id}/{action}", views.act(p.changeEvent))
-	private.Handle("POST /mails/{id}/retry", views.act(p.retry))
-	private.Handle("POST /upload", views.act(p.upload))
-	inner := http.NewCrossOriginProtection().Handler(http.StripPrefix("/"+p.Token, private))
+	proxy, sameOrigin := p.Agent.Config.Web.URL, http.NewCrossOriginProtection()
+	if proxy != "" {
+		// For a proxy that rewrites Host. The configuration has checked that it is an origin.
+		_ = sameOrigin.AddTrustedOrigin(proxy)
+	}
+	inner := sameOrigin.Handler(http.StripPrefix("/"+p.Token, p.site().routes()))
 
 	public := http.NewServeMux()
 	public.HandleFunc("GET /healthz", p.serveHealth)
@@ -57,23 +89,27 @@ func (p *Page) Handler() http.Handler {
 		inner.ServeHTTP(w, r)
 	})
 	public.HandleFunc("/{$}", refuse)
-	return guard(public)
+	return guard(public, proxy)
 }
 
 func refuse(w http.ResponseWriter, _ *http.Request) {
 	http.Error(w, "Open the address that `emaildrop serve` printed when it started.", http.StatusUnauthorized)
 }
 
-// guard refuses a Host that is not loopback, as a rebound DNS name would be.
-func guard(next http.Handler) http.Handler {
+// guard refuses a Host that is neither loopback nor the proxy's, as a rebound DNS name would be.
+func guard(next http.Handler, proxy string) http.Handler {
+	hostname := func(host string) string { return strings.ToLower((&url.URL{Host: host}).Hostname()) }
+	_, proxyHost, _ := strings.Cut(proxy, "://")
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", contentPolicy)
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cache-Control", "no-store")
-		if host := (&url.URL{Host: r.Host}).Hostname(); host != "localhost" && !net.ParseIP(host).IsLoopback() {
-			http.Error(w, "This page answers only to localhost.", http.StatusForbidden)
+		host := hostname(r.Host)
+		local, proxied := host == "localhost" || net.ParseIP(host).IsLoopback(), proxy != "" && host == hostname(proxyHost)
+		if !local && !proxied {
+			http.Error(w, "This page answers only to localhost, and to the url in the configuration's web block.", http.StatusForbidden)
 			return
 		}
 		next.ServeHTTP(w, r)
