@@ -90,6 +90,12 @@ read_only = true
 
 func khal(t *testing.T, folder string) string {
 	t.Helper()
+	return khalIn(t, folder, "UTC", "today", 60)
+}
+
+// khalIn lists the starts and titles of some days, in a zone.
+func khalIn(t *testing.T, folder, zone, from string, days int) string {
+	t.Helper()
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "config"), fmt.Sprintf(`[calendars]
 [[home]]
@@ -98,14 +104,14 @@ readonly = True
 [sqlite]
 path = %s/khal.db
 [locale]
-local_timezone = UTC
-default_timezone = UTC
+local_timezone = %s
+default_timezone = %[3]s
 timeformat = %%H:%%M
 dateformat = %%Y-%%m-%%d
 longdateformat = %%Y-%%m-%%d
 datetimeformat = %%Y-%%m-%%d %%H:%%M
 longdatetimeformat = %%Y-%%m-%%d %%H:%%M
-`, folder, dir))
+`, folder, dir, zone))
 	return output(t, exec.Command("khal", "--config", filepath.Join(dir, "config"),
-		"list", "--day-format", "", "--format", "{start} {title}", "today", "60d"))
+		"list", "--notstarted", "--day-format", "", "--format", "{start} {title}", from, fmt.Sprint(days, "d")))
 }
