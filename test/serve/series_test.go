@@ -22,7 +22,7 @@ var seriesSeed = flag.Uint64("series-seed", 1, "the seed of TestEditedSeriesExpa
 // The days that are compared take in the changes to summer time in America and in Europe.
 var firstCompared = time.Date(2031, time.January, 20, 0, 0, 0, 0, time.UTC)
 
-const pagesCompared, daysOnPage = 6, 31
+const rounds, pagesCompared, daysOnPage = 5, 6, 31
 
 func TestEditedSeriesExpandAsThePageShows(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seriesSeed, 14))
@@ -34,7 +34,7 @@ func TestEditedSeriesExpandAsThePageShows(t *testing.T) {
 	h.send(programme(office, "Timetable", entries...))
 
 	saved, refused, compared := 0, 0, 0
-	for round := range 6 {
+	for round := 0; ; round++ {
 		h.settle()
 		shown, links := h.agenda()
 		expanded := slices.Sorted(strings.Lines(khalIn(t, h.calendar(), "Europe/London", firstCompared.Format(time.DateOnly), pagesCompared*daysOnPage)))
@@ -42,8 +42,10 @@ func TestEditedSeriesExpandAsThePageShows(t *testing.T) {
 			h.explain(round, shown, expanded)
 		}
 		compared += len(shown)
-		// Each series gets the same share, however many dates it has.
-		for _, dates := range links[:min(len(links), 50)*min(5-round, 1)] {
+		if round == rounds {
+			break
+		}
+		for _, dates := range links { // one edit to each series, however many dates it has
 			if h.editAtRandom(random, dates[random.IntN(len(dates))]) {
 				saved++
 			} else {
@@ -65,8 +67,11 @@ func (h *home) explain(round int, shown, expanded []string) {
 	page, khal := only(shown, expanded), only(expanded, shown)
 	for _, file := range calendarFiles(h.calendar()) {
 		text := read(file)
-		if slices.ContainsFunc(slices.Concat(page, khal), func(line string) bool { return strings.Contains(text, line[strings.Index(line, "S"):len(line)-1]+"\r") }) {
-			h.Log(text[strings.Index(text, "BEGIN:VEVENT"):])
+		if slices.ContainsFunc(slices.Concat(page, khal), func(line string) bool {
+			return strings.Contains(text, ":"+line[strings.LastIndexByte(line, ' ')+1:len(line)-1]+"\r")
+		}) {
+			_, entries, _ := strings.Cut(text, "BEGIN:VEVENT")
+			h.Log(entries)
 		}
 	}
 	h.Fatalf("after %d rounds the page has %d dates and khal %d; only the page has\n%sand only khal has\n%s",

@@ -2,6 +2,7 @@
 package agent
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -81,7 +82,9 @@ func (a *Agent) Process(ctx context.Context, mail store.Mail, turn func()) (Repo
 		turn()
 	}
 	if err != nil {
-		a.unread.Raise()
+		if a.unread.Raise(); mail.Attempts == 0 && mail.Subject == "" {
+			mail.Subject = a.subjectOf(ctx, mail.Trace, raw)
+		}
 		return Report{}, errors.Join(err, a.fail(ctx, mail, err))
 	}
 
@@ -92,6 +95,20 @@ func (a *Agent) Process(ctx context.Context, mail store.Mail, turn func()) (Repo
 	}
 	a.Changed()
 	return Report{outcomes, reading.Warnings}, nil
+}
+
+// subjectOf names a mail that could not be read, if the mail tools can read its header alone.
+// The host only finds the empty line: to decode a subject is a chamber's work.
+func (a *Agent) subjectOf(ctx context.Context, trace string, raw []byte) string {
+	const maxHeader = 256 << 10
+	size := 0
+	for line := range bytes.Lines(raw[:min(len(raw), maxHeader)]) {
+		if size += len(line); len(bytes.TrimRight(line, "\r\n")) == 0 && size < len(raw) {
+			reading, _ := a.Parse(ctx, trace, raw[:size], &tool.Budget{}) // the mail has its error already
+			return reading.Mail.Subject
+		}
+	}
+	return ""
 }
 
 func (a *Agent) record(ctx context.Context, mail store.Mail, reading Reading, doubt string) (outcomes []ledger.Outcome, err error) {

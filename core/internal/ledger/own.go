@@ -123,6 +123,10 @@ func (st *Step) Edit(id int64, dates Dates, edit Edit) (edited Occurrence, err e
 			if edit.changesRepeat() {
 				return FieldError{RepeatField, "one date cannot repeat by itself; change the later dates too, or all"}
 			}
+			if head := s.current()[0]; calendar.Repeats(head) && head.AllDay != edited.Event.AllDay {
+				edited.ID, err = st.detach(s, shown, edited.Event)
+				return err
+			}
 			edited.Event.ThisAndFuture = false
 			wanted = calendar.With(s.current(), edited.Event)
 		case LaterDates:
@@ -143,7 +147,6 @@ func (st *Step) Edit(id int64, dates Dates, edit Edit) (edited Occurrence, err e
 }
 
 // editOnward splits a series, as calendars do: few of them follow a "this and future" change.
-// The user's versions of the two halves name each other, so that they are undone together.
 func (st *Step) editOnward(s series, shown sdk.Event, edit Edit) (int64, error) {
 	before, rest := calendar.Split(calendar.Plain(s.current()), shown.RecurrenceID)
 	if len(before) == 0 || len(rest) == 0 {
@@ -156,11 +159,24 @@ func (st *Step) editOnward(s series, shown sdk.Event, edit Edit) (int64, error) 
 	if err != nil {
 		return 0, err
 	}
+	return st.part(s, before, rest)
+}
+
+// detach makes one date an event of its own. Some calendars show a date twice if only it, or only its series, is all-day.
+func (st *Step) detach(s series, shown, edited sdk.Event) (int64, error) {
+	shown.Status, shown.ThisAndFuture = sdk.Cancelled, false
+	edited.RecurrenceID, edited.ThisAndFuture = sdk.Time{}, false
+	return st.part(s, calendar.With(s.current(), shown), []sdk.Event{edited})
+}
+
+// part keeps some of a series, and makes a new event of the rest. The user's
+// versions of the two halves name each other, so that they are undone together.
+func (st *Step) part(s series, kept, rest []sdk.Event) (int64, error) {
 	id, err := st.create(NewKey()+uidSuffix, Describe(s.Series).Mail, rest, []int64{s.ID})
 	if err != nil {
 		return 0, err
 	}
-	return id, st.rewrite(s, before, store.Version{Change: s.nextChange(), Others: []int64{id}})
+	return id, st.rewrite(s, kept, store.Version{Change: s.nextChange(), Others: []int64{id}})
 }
 
 // rewrite adds the versions, of the user's and otherwise like model, that make a series fold to wanted.

@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
@@ -34,7 +35,8 @@ type cell struct {
 	Day                            time.Time
 	Today, Chosen, Deadline, Clash bool
 	Count                          int
-	Titles                         []string
+	// First are the day's first events, deadlines ahead.
+	First []sdk.Event
 }
 
 type agendaDay struct {
@@ -119,9 +121,11 @@ func (s *site) grid(month, chosen time.Time, found []ledger.Occurrence) (weeks [
 				continue
 			}
 			c.Deadline, c.Clash = c.Deadline || o.Event.Kind == sdk.KindDeadline, c.Clash || len(o.Clashes) > 0
-			if c.Count++; c.Count <= titlesInCell {
-				c.Titles = append(c.Titles, o.Event.Title)
+			at := len(c.First)
+			if c.Count++; o.Event.Kind == sdk.KindDeadline {
+				at = 0
 			}
+			c.First = slices.Insert(c.First, at, o.Event)[:min(c.Count, titlesInCell)]
 		}
 	}
 	for ; len(cells) > 0; cells = cells[7:] {

@@ -39,6 +39,7 @@ func (p *Page) site() *site {
 		"seconds":  func(t time.Time) string { return t.In(s.zone).Format("2 Jan 15:04:05") },
 		"day":      s.dayOf,
 		"iso":      iso,
+		"prose":    func(e sdk.Event) bool { return !calendar.Structured(e) },
 		"deadline": func(e sdk.Event) bool { return e.Kind == sdk.KindDeadline },
 		"repeats":  func(e ...sdk.Event) string { return calendar.RepeatWords(e, s.zone) },
 		"series":   func(events []sdk.Event) string { return calendar.RepeatWords(events, s.zone) },

@@ -61,7 +61,10 @@ func (r *rig) must(err error) {
 	}
 }
 
-func (r *rig) Call(context.Context, *config.Tool, sdk.Call, *tool.Budget) (*sdk.Result, error) {
+func (r *rig) Call(_ context.Context, _ *config.Tool, call sdk.Call, _ *tool.Budget) (*sdk.Result, error) {
+	if _, subject, _ := strings.Cut(string(call.Raw), "Subject: "); strings.HasSuffix(subject, "\n\n") { // a header alone
+		return &sdk.Result{Mail: sdk.Mail{Subject: strings.TrimSpace(subject)}}, nil
+	}
 	if r.reading == nil {
 		return nil, errors.New("the reader is out of order")
 	}
@@ -73,7 +76,7 @@ func (r *rig) deliver(from, verdict string, reading *sdk.Result) {
 	r.Helper()
 	r.mails++
 	_, domain, _ := strings.Cut(from, "@")
-	raw, way := fmt.Appendf(nil, "Authentication-Results: mx.example; dmarc=%s header.from=%s\nFrom: %s\nSubject: Mail %d\n\n", verdict, domain, from, r.mails), store.Polled
+	raw, way := fmt.Appendf(nil, "Authentication-Results: mx.example; dmarc=%s header.from=%s\nFrom: %s\nSubject: Mail %d\n\nHello", verdict, domain, from, r.mails), store.Polled
 	if verdict == "" {
 		way = store.Handed
 	}
