@@ -43,8 +43,8 @@ func startChromium(t *testing.T) context.Context {
 	return ctx
 }
 
-// A phone is Chromium on a small screen, with a count of the taps on it.
-type phone struct {
+// A handset is Chromium on a small screen, with a count of the taps on it.
+type handset struct {
 	*testing.T
 	browser context.Context
 	started bool
@@ -53,14 +53,14 @@ type phone struct {
 
 const phoneWidth, phoneHeight = 360, 740
 
-func newPhone(t *testing.T) *phone {
+func newHandset(t *testing.T) *handset {
 	t.Helper()
-	p := &phone{T: t, browser: startChromium(t)}
+	p := &handset{T: t, browser: startChromium(t)}
 	p.do(chromedp.EmulateViewport(phoneWidth, phoneHeight))
 	return p
 }
 
-func (p *phone) do(steps ...chromedp.Action[chromedp.Void]) {
+func (p *handset) do(steps ...chromedp.Action[chromedp.Void]) {
 	p.Helper()
 	ctx, cancel := context.WithTimeout(p.browser, patience)
 	if !p.started {
@@ -70,25 +70,25 @@ func (p *phone) do(steps ...chromedp.Action[chromedp.Void]) {
 	must(p.T, chromedp.Do(ctx, steps...))
 }
 
-func value[T any](p *phone, script string, args ...any) T {
+func value[T any](p *handset, script string, args ...any) T {
 	p.Helper()
 	result, err := chromedp.Run(p.browser, chromedp.Evaluate[T](fmt.Sprintf(script, args...)))
 	must(p.T, err)
 	return result
 }
 
-func (p *phone) open(address string) {
+func (p *handset) open(address string) {
 	p.Helper()
 	p.do(chromedp.Navigate(address))
 }
 
-func (p *phone) text(selector string) string {
+func (p *handset) text(selector string) string {
 	p.Helper()
 	return value[string](p, `document.querySelector(%q)?.innerText ?? ""`, selector)
 }
 
 // until waits for a condition in the page, which may be loading meanwhile.
-func (p *phone) until(condition string, args ...any) {
+func (p *handset) until(condition string, args ...any) {
 	p.Helper()
 	condition = fmt.Sprintf(condition, args...)
 	await(p.T, condition, func() bool {
@@ -98,13 +98,13 @@ func (p *phone) until(condition string, args ...any) {
 }
 
 // see waits until the page has some words, and takes taps again.
-func (p *phone) see(words string) {
+func (p *handset) see(words string) {
 	p.Helper()
 	p.until(`document.body.innerText.includes(%q) && !document.documentElement.hasAttribute("data-held")`, words)
 }
 
 // aim scrolls to the first match, and returns its middle, which must not be covered.
-func (p *phone) aim(selector string) (x, y float64) {
+func (p *handset) aim(selector string) (x, y float64) {
 	p.Helper()
 	at := value[[]float64](p, `(e => {
 		const middle = (r = e.getBoundingClientRect()) => [r.x + r.width / 2, r.y + r.height / 2], hit = () => e.contains(document.elementFromPoint(...middle()));
@@ -118,7 +118,7 @@ func (p *phone) aim(selector string) (x, y float64) {
 }
 
 // tap taps, and waits to see some words.
-func (p *phone) tap(selector, words string) {
+func (p *handset) tap(selector, words string) {
 	p.Helper()
 	p.taps++
 	p.do(chromedp.MouseClickXY(p.aim(selector)))
@@ -126,14 +126,14 @@ func (p *phone) tap(selector, words string) {
 }
 
 // fill does what a picker or a keyboard does.
-func (p *phone) fill(name, text string) {
+func (p *handset) fill(name, text string) {
 	p.Helper()
 	value[bool](p, `(e => (e.value = %q, e.dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector("[name=%s]"))`, text, name)
 }
 
 // look checks the page on each screen: it fits, follows the colour scheme, has
 // nothing that axe-core calls serious, and nothing to tap that is under 44 px.
-func (p *phone) look(name string) {
+func (p *handset) look(name string) {
 	p.Helper()
 	axe := read("../../.tools/axe/axe.min.js")
 	if axe == "" {

@@ -40,7 +40,7 @@ func TestSixtyItemsAreClearedInAFewTaps(t *testing.T) {
 		h.send(programme(fmt.Sprintf("coach@club-%02d.example", sender), "Fixtures", entries...))
 	}
 	h.settle()
-	p := newPhone(t)
+	p := newHandset(t)
 	p.open(h.where("page"))
 	p.see("60 waiting")
 	screens := value[float64](p, "document.documentElement.scrollHeight / innerHeight")
@@ -79,7 +79,7 @@ func (h *home) family() {
 func TestPuttingThingsRightOnAPhone(t *testing.T) {
 	h := newHome(t, behindMTA, senders).start()
 	h.family()
-	p, page := newPhone(t), h.where("page")
+	p, page := newHandset(t), h.where("page")
 	field := func(name string) string { return value[string](p, `document.querySelector("[name=%s]").value`, name) }
 	date := func(days int) string { return day(days - 20).Format(time.DateOnly) }
 
@@ -150,7 +150,7 @@ func TestPuttingThingsRightOnAPhone(t *testing.T) {
 func TestADoubleTapCountsOnce(t *testing.T) {
 	h := newHome(t, behindMTA, senders).start()
 	h.family()
-	p := newPhone(t)
+	p := newHandset(t)
 	p.open(h.where("page"))
 	waiting := func(want int) {
 		t.Helper()
@@ -176,7 +176,7 @@ func TestADoubleTapCountsOnce(t *testing.T) {
 func TestThePageWorksWithoutItsScript(t *testing.T) {
 	h := newHome(t, behindMTA, senders).start()
 	h.family()
-	p := newPhone(t)
+	p := newHandset(t)
 	_, err := chromedp.Call(p.browser, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	must(t, err)
 	p.open(h.where("page"))

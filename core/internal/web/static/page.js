@@ -167,7 +167,8 @@ setInterval(async () => {
   const asked = generation;
   const { page } = await load(ours(location)).catch(() => ({}));
   if (!page || asked !== generation || !one("#progress", page)) return;
-  if (one("#progress[data-busy]", page) || touched === generation) return one("#progress").replaceWith(one("#progress", page));
+  const inUse = touched === generation || one(".item") && !ours(location).searchParams.has("read");
+  if (inUse || one("#progress[data-busy]", page)) return one("#progress").replaceWith(one("#progress", page));
   const receipt = one("#receipt");
   show(page);
   if (receipt) one("main").prepend(receipt);
