@@ -186,6 +186,9 @@ func (h *home) agenda() (lines []string, links [][]string) {
 func (h *home) editAtRandom(random *rand.Rand, link string) bool {
 	h.Helper()
 	page, form := h.page(h.origin()+link), url.Values{}
+	if len(find(page, "#edit")) == 0 {
+		return false // an undo has joined it to its other half
+	}
 	for _, n := range find(page, "#edit input:not([type=checkbox]):not([type=radio])") {
 		form.Set(attribute(n, "name"), attribute(n, "value"))
 	}
