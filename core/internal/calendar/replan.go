@@ -112,7 +112,7 @@ func (p *plan) repeatAnew(repeat Repeat) {
 			begin = monday(begin).AddDate(0, 0, 7)
 		}
 	}
-	first, _ := r.firstDay(begin)
+	first := r.firstDay(begin)
 	p.head.Start = onDayAt(first, p.to)
 	if ruleOf(p.old.RRule).ends() {
 		r = r.through(onDayAt(later(p.lastDay(), first), p.to))
@@ -223,20 +223,20 @@ func (p *plan) followMonths(r rule) rule {
 	to := Day(p.to)
 	n, _, byWeekday := r.nthWeekday()
 	endsMonth := to.AddDate(0, 0, 1).Day() == 1
-	if byWeekday {
+	switch {
+	case byWeekday:
 		r = r.withNthWeekday(to, n < 0)
-	} else if !endsMonth || r.number("BYMONTHDAY") >= 0 && to.Day() < 31 {
-		r = r.with("BYMONTHDAY", strconv.Itoa(to.Day()))
-	} else {
+	case to.Day() == 31, endsMonth && r.number("BYMONTHDAY") < 0:
 		r = r.with("BYMONTHDAY", "-1")
+	default:
+		r = r.with("BYMONTHDAY", strconv.Itoa(to.Day()))
 	}
 	if r.get("FREQ") == "YEARLY" {
 		r = r.with("BYMONTH", strconv.Itoa(int(to.Month())))
 	}
 	months := (to.Year()-p.from.Wall.Year())*12 + int(to.Month()-p.from.Wall.Month())
 	p.dayOf = func(d time.Time) time.Time {
-		first, _ := r.firstDay(time.Date(d.Year(), d.Month()+time.Month(months), 1, 0, 0, 0, 0, time.UTC))
-		return first
+		return r.firstDay(time.Date(d.Year(), d.Month()+time.Month(months), 1, 0, 0, 0, 0, time.UTC))
 	}
 	return r
 }

@@ -60,15 +60,17 @@ func (r rule) through(last sdk.Time) rule {
 	return r.without("COUNT").with("UNTIL", until)
 }
 
-// firstDay returns the first day that r gives when it begins on from.
-func (r rule) firstDay(from time.Time) (time.Time, bool) {
+// firstDay returns the first day that r gives when it begins on from, or else from.
+func (r rule) firstDay(from time.Time) time.Time {
 	options, err := rrule.StrToROption(r.without("COUNT", "UNTIL").String())
 	if err != nil {
-		return from, false
+		return from
 	}
 	options.Dtstart = from.AddDate(yearsAhead, 0, 0)
-	first, ok := expand(*options)()
-	return first.AddDate(-yearsAhead, 0, 0).Truncate(day), ok
+	if first, ok := expand(*options)(); ok {
+		return first.AddDate(-yearsAhead, 0, 0).Truncate(day)
+	}
+	return from
 }
 
 var weekdayCodes = []string{"SU", "MO", "TU", "WE", "TH", "FR", "SA"}

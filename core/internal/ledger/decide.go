@@ -73,15 +73,16 @@ func (st *Step) correct(c choice, fix Edit) (err error) {
 	now, current := st.ledger.Now(), c.current()
 	corrected := slices.Clone(c.shown.Corrected)
 	var wanted []sdk.Event
-	if c.item.Event.RecurrenceID.IsZero() {
+	switch {
+	case c.item.Event.RecurrenceID.IsZero():
 		if len(corrected) == 0 {
 			corrected = append([]sdk.Event{c.item.Event}, slices.DeleteFunc(current, func(e sdk.Event) bool { return e.RecurrenceID.IsZero() })...)
 		}
 		corrected, err = fix.applyToAll(corrected, corrected[0], now)
 		wanted = corrected
-	} else if fix.changesRepeat() {
+	case fix.changesRepeat():
 		err = FieldError{RepeatField, "the item is about one date, which cannot repeat by itself"}
-	} else {
+	default:
 		corrected = make([]sdk.Event, 1)
 		corrected[0], err = fix.apply(c.item.Event, now)
 		wanted = calendar.With(current, corrected[0])

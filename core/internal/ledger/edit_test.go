@@ -28,9 +28,10 @@ func (r *rig) step(act func(*ledger.Step) error) int64 {
 	return id
 }
 
-func (r *rig) edit(id int64, dates ledger.Dates, edit ledger.Edit) (step int64, err error) {
+// edit edits the first event.
+func (r *rig) edit(dates ledger.Dates, edit ledger.Edit) (step int64, err error) {
 	return r.Do(r.t.Context(), func(st *ledger.Step) error {
-		_, err := st.Edit(id, dates, edit)
+		_, err := st.Edit(1, dates, edit)
 		return err
 	})
 }
@@ -80,12 +81,12 @@ func TestEditingASeries(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := inBerlin(t)
 			r.swimming()
-			step, err := r.edit(1, c.dates, c.edit)
+			step, err := r.edit(c.dates, c.edit)
 			r.must(err)
 			r.wantDates(c.want)
 			r.must(r.Revert(t.Context(), step))
 			r.wantDates(swimmingDates)
-			_, err = r.edit(1, c.dates, c.edit)
+			_, err = r.edit(c.dates, c.edit)
 			r.must(errors.Join(err, r.Undo(t.Context(), 1)))
 			r.wantDates(swimmingDates)
 			r.wantWaiting()
@@ -107,7 +108,7 @@ func TestTheRuleFollowsTheDate(t *testing.T) {
 	} {
 		r := inBerlin(t)
 		r.mail(school, ruled(c.rule, invitation(0, "Club", march(3, 16))))
-		_, err := r.edit(1, ledger.Dates{}, ledger.Edit{Start: new("2027-" + c.start + " 16:00")})
+		_, err := r.edit(ledger.Dates{}, ledger.Edit{Start: new("2027-" + c.start + " 16:00")})
 		entry := r.entries()[0]
 		got := calendar.RepeatWords(entry.Events, r.Now().Location())
 		if err != nil {
@@ -141,10 +142,10 @@ func TestEditsBuildOnAMailsChangeFromNowOn(t *testing.T) {
 	later := instead(march(10, 16), invitation(0, "Swim", march(10, 18)))
 	later.ThisAndFuture = true
 	r.mail(school, weekly(invitation(0, "Swim", march(3, 16))), later)
-	_, err := r.edit(1, ledger.Dates{On: "2027-03-10"}, ledger.Edit{Start: new("2027-03-10 12:00")})
+	_, err := r.edit(ledger.Dates{On: "2027-03-10"}, ledger.Edit{Start: new("2027-03-10 12:00")})
 	r.must(err)
 	r.wantDates("Swim 3 16:00, Swim 10 12:00, Swim 17 18:00, Swim 24 18:00")
-	_, err = r.edit(1, ledger.Dates{On: "2027-03-24", Scope: ledger.LaterDates}, ledger.Edit{Title: new("Gala")})
+	_, err = r.edit(ledger.Dates{On: "2027-03-24", Scope: ledger.LaterDates}, ledger.Edit{Title: new("Gala")})
 	r.must(err)
 	r.wantDates("Swim 3 16:00, Swim 10 12:00, Swim 17 18:00, Gala 24 18:00")
 }
@@ -192,8 +193,8 @@ func TestUndoingAnAcceptanceKeepsItsCorrections(t *testing.T) {
 func TestAStepIsTakenBackOnceAndNeverOverANewerChange(t *testing.T) {
 	r := inBerlin(t)
 	r.mail(school, invitation(0, "Fair", march(6, 10)))
-	first, _ := r.edit(1, ledger.Dates{}, ledger.Edit{Title: new("Fete")})
-	second, _ := r.edit(1, ledger.Dates{}, ledger.Edit{Title: new("Gala")})
+	first, _ := r.edit(ledger.Dates{}, ledger.Edit{Title: new("Fete")})
+	second, _ := r.edit(ledger.Dates{}, ledger.Edit{Title: new("Gala")})
 	if err := r.Revert(t.Context(), first); !errors.Is(err, ledger.ErrStale) {
 		t.Errorf("under a newer change: %v", err)
 	}

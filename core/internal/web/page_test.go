@@ -11,13 +11,11 @@ import (
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
-const kim = "kim@club.example"
-
 func TestAGroupIsDecidedAsItWasSeenAndUndoneAsOne(t *testing.T) {
 	r := newRig(t)
-	r.fromStranger(kim, hour("Match", 6, 10), hour("Final", 13, 10))
+	r.fromKim(hour("Match", 6, 10), hour("Final", 13, 10))
 	seen := r.get("")
-	r.fromStranger(kim, hour("Unseen", 20, 10))
+	r.fromKim(hour("Unseen", 20, 10))
 	done := seen.press("header [name=accept]").wants("#receipt", "Accepted 2 items").wants("#review", "Unseen")
 	r.wantCalendar("Match Sat 6, 10:00-11:00; Final Sat 13, 10:00-11:00")
 	seen.press("header [name=reject]").wants("#receipt", "settled already")
@@ -27,7 +25,7 @@ func TestAGroupIsDecidedAsItWasSeenAndUndoneAsOne(t *testing.T) {
 
 func TestASecondTapDoesNothing(t *testing.T) {
 	r := newRig(t)
-	r.fromStranger(kim, hour("Match", 6, 10), hour("Final", 13, 10))
+	r.fromKim(hour("Match", 6, 10), hour("Final", 13, 10))
 	next := r.get("").press("#card-0 [name=accept]")
 	shown := attribute(next.all("#review [name=shown]")[0], "value")
 	if at := time.UnixMilli(number(shown)); time.Since(at) > time.Minute {
@@ -58,7 +56,7 @@ func TestTrustAndIgnoreSettleASendersOtherItems(t *testing.T) {
 	r := newRig(t)
 	doubted := hour("Doubted", 8, 10)
 	doubted.Review = "the weekday does not fit"
-	r.fromStranger(kim, hour("Match", 6, 10), hour("Final", 7, 10), doubted)
+	r.fromKim(hour("Match", 6, 10), hour("Final", 7, 10), doubted)
 	r.deliver(kim, "fail", &sdk.Result{Events: []sdk.Event{hour("Forged", 9, 10)}})
 	r.post("review/1/trust", "sender="+kim).wants("#receipt", "Trusting "+kim+", and accepted 2 items").wants("#review", "Doubted", "Forged")
 	r.wantCalendar("Match Sat 6, 10:00-11:00; Final Sun 7, 10:00-11:00")
@@ -76,8 +74,8 @@ func TestAnItemsAddressStaysGood(t *testing.T) {
 	r := newRig(t)
 	moved := hour("Match", 7, 10)
 	moved.Sequence = 1
-	r.fromStranger(kim, hour("Match", 6, 10))
-	r.fromStranger(kim, moved)
+	r.fromKim(hour("Match", 6, 10))
+	r.fromKim(moved)
 	r.get("review/1").wants(".item", "Sun 7 Mar").press("[name=reject]")
 	r.get("review/2").wants("main", "You rejected it").press("main .list button")
 	r.get("review/1").wants("main", "This is settled", "Sun 7 Mar")
@@ -113,7 +111,7 @@ func TestTheFormKeepsAnEventsLength(t *testing.T) {
 func TestErrorsStandBesideTheirField(t *testing.T) {
 	r := newRig(t)
 	r.handIn(hour("Fair", 6, 10))
-	r.fromStranger(kim, hour("Match", 7, 10))
+	r.fromKim(hour("Match", 7, 10))
 	for _, path := range []string{"events/1", "review/2", "events/new", "mails/1"} {
 		form := r.get(path).press(".fields .main", "title= ", "date=2027-03-09", "location=Hall").wants("#title-error", "needs a title")
 		if form.status != http.StatusBadRequest || attribute(form.all("[name=location]")[0], "value") != "Hall" {
@@ -160,7 +158,7 @@ func TestLongListsHavePages(t *testing.T) {
 	for i := range 101 {
 		events = append(events, hour(fmt.Sprint("Lesson-", i), 2+i, 10))
 	}
-	r.fromStranger(kim, events...)
+	r.fromKim(events...)
 	r.get("").press("a:contains('Next page')").wants("#review", "Lesson-100").press("footer [name=trust]").wants("#receipt", "accepted 101 items")
 	for _, path := range []string{"calendar?q=lesson", "mails/1"} {
 		r.get(path).press("a:contains('Next page')").press("a:contains('Next page')").wants("main", "Lesson-100")

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"html/template"
+	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -153,9 +154,7 @@ func (s *site) address(place string, more url.Values) string {
 		to = &url.URL{}
 	}
 	query := to.Query()
-	for name, values := range more {
-		query[name] = values
-	}
+	maps.Copy(query, more)
 	return (&url.URL{Path: s.base() + strings.TrimLeft(to.Path, "/"), RawQuery: query.Encode(), Fragment: to.Fragment}).String()
 }
 

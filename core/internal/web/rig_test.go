@@ -88,9 +88,12 @@ func (r *rig) deliver(from, verdict string, reading *sdk.Result) {
 	}
 }
 
-func (r *rig) fromStranger(from string, events ...sdk.Event) {
+// kim is not trusted.
+const kim = "kim@club.example"
+
+func (r *rig) fromKim(events ...sdk.Event) {
 	r.Helper()
-	r.deliver(from, "pass", &sdk.Result{Events: events})
+	r.deliver(kim, "pass", &sdk.Result{Events: events})
 }
 
 func (r *rig) handIn(events ...sdk.Event) {
