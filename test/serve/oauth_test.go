@@ -162,7 +162,12 @@ func TestOAuthFromLoginToCalendarAcrossExpiryAndRotation(t *testing.T) {
 	mailbox, calendars := startDovecot(t), startRadicale(t)
 	a := startAuthority(t, calendars)
 	mailbox.wantTokens(a)
-	h := newHome(t, senders, a.credential("mail", ""), a.credential("calendar", `request {
+	p := &phone{}
+	service := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _ = p.Data(r.Body) }))
+	t.Cleanup(service.Close)
+	push := notifyTool("push", "ntfy.example:80", service.Listener.Addr().String(),
+		`url = "http://ntfy.example/family", format = "ntfy"`, "on \"notify\" {\n when = notice.kind == \"failing\"")
+	h := newHome(t, senders, push, a.credential("mail", ""), a.credential("calendar", `request {
 			host    = "accounts.example"
 			methods = ["PROPFIND", "GET", "PUT", "DELETE"]
 			path    = "/ann/home/.*"
@@ -213,9 +218,10 @@ func TestOAuthFromLoginToCalendarAcrossExpiryAndRotation(t *testing.T) {
 	revoked := h.tokens("mail")
 	must(t, a.manager.RemoveAccessToken(t.Context(), revoked.Access))
 	must(t, a.manager.RemoveRefreshToken(t.Context(), revoked.Refresh))
-	h.start().await("the dead login to show", func() bool {
-		return h.health().Status != "ok" && strings.Contains(h.log(), "emaildrop login mail")
-	})
+	h.start().await("a push that names the cure", p.has(func() bool { return strings.Contains(strings.Join(p.mails, ""), "emaildrop login mail") }))
+	if state := h.health(); state.Status == "ok" {
+		t.Errorf("with a dead login, health is %+v", state)
+	}
 	a.logIn(h, "mail", false)
 	h.await("health", func() bool { return h.health().Status == "ok" })
 	h.stop()
