@@ -120,6 +120,9 @@ func randomSeries(random *rand.Rand, number int) []string {
 		if random.IntN(2) == 0 {
 			entries = append(entries, common+at("RECURRENCE-ID", 28, 0)+"\n"+at("DTSTART", 29, 2))
 		}
+		if rule[0] == 'W' && zone != "" && random.IntN(2) == 0 {
+			entries = append(entries, common+at("RECURRENCE-ID;RANGE=THISANDFUTURE", 42, 0)+"\n"+at("DTSTART", 42, 1))
+		}
 	}
 	return entries
 }

@@ -346,6 +346,7 @@ func (p *plan) carryChange(e sdk.Event) sdk.Event {
 			start = onDayAt(Day(start), OnClock(p.is.Start, p.zone))
 		}
 		start.Wall = start.Wall.AddDate(0, 0, daysBetween(Day(OnClock(e.RecurrenceID, p.zone)), Day(OnClock(slot, p.zone))))
+		start = OnClock(start, Home(p.to.Zone, p.zone)) // the later dates keep the series' own summer time
 	case p.old.AllDay != IsDate(p.to): // it keeps its own day
 		start = onDayAt(Day(OnClock(start, p.zone)), OnClock(p.to, p.zone))
 	default:

@@ -245,4 +245,21 @@ func TestLaterMailFindsWhatTheUserAdded(t *testing.T) {
 	r.wantDates("Bake sale 5 15:00")
 	r.change(school, move(about("bake sale", date(5)), sdk.Revision{Start: march(12, 15)}))
 	r.wantWaiting("update Bake sale 12 15:00: edited")
+
+	add("dentist", 0, "Dentist", "2027-03-09 08:00")
+	r.mail(club, prose("Dentist", march(9, 8)))
+	r.wantDates("Bake sale 5 15:00, Dentist 9 08:00")
+}
+
+func TestMailFindsBothHalvesOfAPartedSeries(t *testing.T) {
+	r := inBerlin(t)
+	choir := weekly(prose("Choir", march(3, 16)))
+	r.mail(school, choir)
+	_, err := r.edit(ledger.Dates{On: "2027-03-17", Scope: ledger.LaterDates}, ledger.Edit{Start: new("2027-03-18 16:00")})
+	r.must(err)
+	r.mail(school, choir)
+	r.reread(1, school, ledger.Reading{Events: []sdk.Event{choir}})
+	r.change(school, intent(sdk.Skip, about("choir", date(25))))
+	r.must(r.Accept(t.Context(), r.wantWaiting("cancel Choir 25 16:00: edited")[0].ID, ledger.Edit{}))
+	r.wantDates("Choir 3 16:00, Choir 10 16:00, Choir 18 16:00")
 }

@@ -120,6 +120,9 @@ func byDate(entries []Entry) []Entry {
 // meant returns the date by which a person knows a version of the series
 // current: of a series the nearest, and of a cancelled date the one that falls away.
 func (l *Ledger) meant(e sdk.Event, current []sdk.Event) sdk.Event {
+	if e.RecurrenceID.IsZero() && !calendar.Repeats(e) && e.Status != sdk.Cancelled {
+		return e
+	}
 	meant := e
 	switch o, known := calendar.Occurrence(current, e.RecurrenceID); {
 	case e.Status == sdk.Cancelled && known && !o.Start.IsZero():

@@ -135,7 +135,7 @@ func TestAnOldFormRevertsNothing(t *testing.T) {
 func TestAWrongYearStaysInReach(t *testing.T) {
 	r := newRig(t)
 	r.handIn(hour("Café fair", 6, 10))
-	r.get("events/1").press("#edit .main", "date=2017-03-06").wants("#receipt", "in the past").wants("h1", "March 2017").wants("#agenda", "Café fair")
+	r.get("events/1").press("#edit .main", "date=2017-03-06").wants("#receipt", "in the past").wants("h1", "Mar 2017").wants("#agenda", "Café fair")
 	r.get("calendar?q=CAFE+school").press("#found a").wants("h1", "Café fair")
 }
 

@@ -122,6 +122,9 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
+// Once an item has corrections, only "Save and accept" accepts it.
+document.addEventListener("input", ({ target }) => target.closest("#fix") && (one(".item [name=accept]").disabled = true));
+
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
   const card = document.activeElement.closest(".item");
