@@ -95,6 +95,7 @@ func TestOnePushThroughAKillAndADigestByMail(t *testing.T) {
 	if push := p.pushes[0]; push.Get("Title") != "Add this? Garden party" || push.Get("Click") != link {
 		t.Errorf("got the push %v, want a link to %s", push, link)
 	}
+	contains(t, h.get(link).body, "Garden party")
 	h.awaitTitles(h.calendar(), "Swim gala", "1 item waits in emaildrop")
 
 	// The reload also shows that what was sent is not sent again.
@@ -144,6 +145,7 @@ func TestALabelChoosesACalendarAndItsOutageIsTold(t *testing.T) {
 	h.run("review", "reject", h.only("review").ID.String())
 	h.awaitTitles(server.calendar(), "Leo: Judo")
 	h.awaitTitles(h.calendar(), "Swim gala", "Leo: Judo")
+	contains(t, h.get(h.where("page")+"calendar").body, "Leo: Judo")
 
 	server.stop()
 	h.reload(blocks("Swim")...)

@@ -34,7 +34,7 @@ func (p *Page) site() *site {
 		"line":     plain.Line,
 		"text":     plain.Block,
 		"brief":    func(text string) string { return plain.Clip(oneLine(text), 200) },
-		"title":    func(e sdk.Event) string { return cmp.Or(plain.Line(e.Title), "(no title)") },
+		"title":    func(e sdk.Event) string { return cmp.Or(plain.Line(calendar.Titled(e).Title), "(no title)") },
 		"when":     func(e sdk.Event) string { return calendar.When(e, s.zone) },
 		"clock":    func(t time.Time) string { return t.In(s.zone).Format("2 Jan 15:04") },
 		"seconds":  func(t time.Time) string { return t.In(s.zone).Format("2 Jan 15:04:05") },
