@@ -11,6 +11,9 @@ PROTOC_GEN_GO_GRPC := google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
 AXE                := axe-core@4.14.1
 LLAMA              := llama.cpp=9222=cpu*
 
+TRAIN   := plugins/mail-reader/train
+WEIGHTS := plugins/internal/prose/weights
+
 # A Mac's virtual machines need cgo and a signed binary, and nothing installed.
 ifeq ($(shell uname -s),Darwin)
   export CGO_ENABLED := 1
@@ -24,7 +27,7 @@ endif
 FOR_MAC := GOOS=darwin GOARCH=arm64 CGO_ENABLED=0
 
 .PHONY: build demo test conformance interop fuzz bench soak ready \
-	lint generate generators baseline install dist clean
+	eval train vectors lint generate generators baseline install dist clean
 
 # bin/emaildrop, and beside it the guest and the bundled plugins.
 build:
@@ -64,6 +67,23 @@ bench: ready
 soak: ready
 	$(GO_TEST) -tags interop -run Soak ./test/serve -soak -timeout 90m -v
 
+# The reader's figures on the labelled mail in CASES. With EVALFLAGS='-training .tools/training', by cross-validation.
+eval:
+	go run ./plugins/mail-reader/eval $(EVALFLAGS) $(CASES)
+
+# The reader's weights, from the real mail in CASES and the invented mail in its testdata.
+train:
+	@scripts/python.sh $(TRAIN)/requirements.txt
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 go run ./$(TRAIN) -folder .tools/training -testdata plugins/mail-reader/testdata \
+		-fit '.tools/python/bin/python -B $(TRAIN)/fit.py $(FITFLAGS) $(WEIGHTS)/vectors.bin' $(CASES)
+	cp .tools/training/all/*.judge $(WEIGHTS)
+
+# The word vectors, from a pretrained model. Run `make train` after it.
+vectors:
+	@scripts/python.sh $(TRAIN)/requirements.txt
+	@scripts/python.sh $(TRAIN)/requirements-vectors.txt
+	.tools/python/bin/python -B $(TRAIN)/vectors.py $(WEIGHTS)/vectors.bin
+
 lint: generators
 	@scripts/tool.sh $(GOLANGCI_LINT)
 	.tools/golangci-lint run ./...
@@ -71,6 +91,8 @@ lint: generators
 	go vet -tags interop ./...
 	$(FOR_MAC) go vet ./...
 	$(FOR_MAC) go build ./...
+	@scripts/python.sh $(TRAIN)/requirements.txt
+	cd $(TRAIN) && for check in 'ruff check' 'ruff format --check' mypy; do ../../../.tools/python/bin/python -m $$check . || exit; done
 	go mod tidy -diff
 	scripts/generate.sh --check
 	go test -count=1 ./test/api

@@ -14,6 +14,7 @@
 tool "mail-reader" {
   plugin = "mail-reader"
   memory = "512MiB"
+  # settings = { deadlines = false }         # leaves out RSVP dates, forms and payments
 
   allow { argv = ["read"] }
   on "mail" { argv = ["read"] }

@@ -5,6 +5,8 @@ package main
 import (
 	"context"
 	_ "embed"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -32,6 +34,7 @@ func plugin() sdk.Plugin {
 		Run: run,
 		Manifest: sdk.Manifest{
 			Summary:    "Finds the events in a mail: invitations, bookings and prose, attachments included",
+			Settings:   []sdk.Setting{{Name: "deadlines", Description: "false leaves out the days by which something is due"}},
 			Suggestion: suggestion,
 		},
 		WarmUp: &sdk.Call{
@@ -52,5 +55,14 @@ func run(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
 	if call.Hook != sdk.HookMail {
 		return nil, fmt.Errorf("mail-reader runs on the %q hook only; to try it on a file, run: emaildrop extract FILE", sdk.HookMail)
 	}
-	return reader.Read(ctx, call)
+	settings := struct{ Deadlines bool }{Deadlines: true}
+	// Not Settings.Decode: configurations in use may hold other settings, which mean nothing here.
+	if len(call.Settings) > 0 && json.Unmarshal(call.Settings, &settings) != nil {
+		return nil, errors.New("the setting deadlines in emaildrop.hcl must be true or false")
+	}
+	result, err := reader.Read(ctx, call)
+	if err == nil && !settings.Deadlines {
+		result.Events = slices.DeleteFunc(result.Events, func(e sdk.Event) bool { return e.Kind == sdk.KindDeadline })
+	}
+	return result, err
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/same"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
@@ -24,7 +26,7 @@ type judge struct {
 	source source
 	reader prose.Reader
 
-	known    []sdk.Event // by the rules
+	known    []sdk.Event // by the reader
 	found    []sdk.Event
 	refusals []string
 }
@@ -47,7 +49,9 @@ func (j *judge) hear(c claim) {
 		}
 		return
 	}
-	covers := func(earlier sdk.Event) bool { return repeats(event, earlier) }
+	covers := func(earlier sdk.Event) bool {
+		return same.Event(event, earlier) || same.Day(event.Start, earlier.Start) && earlier.AllDay && strings.Contains(earlier.Evidence, event.Evidence)
+	}
 	if !slices.ContainsFunc(j.known, covers) && !slices.ContainsFunc(j.found, covers) {
 		j.found = append(j.found, event)
 	}
@@ -80,7 +84,7 @@ func (j *judge) event(c claim) (sdk.Event, error) {
 	}
 	e.Title, e.Evidence, e.Stamp = c.Title, passage, j.mail.Sent
 	e.Origin, e.Review = sdk.FromModel, strings.TrimSpace(reviewReason+" "+e.Review)
-	e.Outdoor = prose.Outdoor(e.Title, e.Location, passage)
+	e.Outdoor = lang.IsOutdoor(e.Title, e.Location, passage)
 	sum := sha256.Sum256(fmt.Append(nil, newSource(e.Title).folded, e.Start.Instant().Unix()))
 	e.UID = fmt.Sprintf("model-%x@emaildrop", sum[:12])
 	return e, nil
@@ -91,7 +95,7 @@ func (j *judge) event(c claim) (sdk.Event, error) {
 func (j *judge) date(passage string) (sdk.Event, bool) {
 	e, ok := prose.Date(passage, j.mail, j.reader)
 	if ok && e.AllDay {
-		if joined, ok := prose.Date(oneLine(passage), j.mail, j.reader); ok && sameDay(joined.Start, e.Start) {
+		if joined, ok := prose.Date(oneLine(passage), j.mail, j.reader); ok && same.Day(joined.Start, e.Start) {
 			return joined, true
 		}
 	}
@@ -99,18 +103,3 @@ func (j *judge) date(passage string) (sdk.Event, bool) {
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// repeats reports whether e tells of earlier again, or of the time that it was moved from.
-func repeats(e, earlier sdk.Event) bool {
-	if !e.AllDay && !earlier.AllDay && e.Start.Instant().Equal(earlier.Start.Instant()) {
-		return true
-	}
-	onItsDay := sameDay(e.Start, earlier.Start) && (e.AllDay || earlier.AllDay)
-	if !onItsDay && !sameDay(e.Start, earlier.MovedFrom) && earlier.RRule == "" {
-		return false
-	}
-	title, earlierTitle := newSource(e.Title), newSource(earlier.Title)
-	return title.contains(earlierTitle) || earlierTitle.contains(title) || newSource(earlier.Evidence).contains(newSource(e.Evidence))
-}
-
-func sameDay(a, b sdk.Time) bool { return a.Wall.Truncate(day).Equal(b.Wall.Truncate(day)) }

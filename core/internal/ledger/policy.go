@@ -75,7 +75,10 @@ func (d *decision) because(code store.Code, words string) {
 	}
 }
 
-func (d *decision) reason() string { return strings.Join(d.reasons, "; ") }
+func (d *decision) reason() string {
+	// A tool's reason may be a whole sentence.
+	return strings.NewReplacer(".; ", "; ", "; The ", "; the ", "; This ", "; this ").Replace(strings.Join(d.reasons, "; "))
+}
 
 func ignore(code store.Code) (d decision) {
 	d.because(code, "")

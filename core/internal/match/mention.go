@@ -130,7 +130,10 @@ func merge(c, told sdk.Change) sdk.Change {
 	if c.Otherwise = told.Otherwise; c.Stamp.IsZero() {
 		c.Stamp = told.Stamp
 	}
-	c.Review = cmp.Or(c.Review, told.Review)
+	// A change that weighs itself leaves the event's doubts, such as of its title, for when the event is added.
+	if c.Confidence == 0 {
+		c.Review = cmp.Or(c.Review, told.Review)
+	}
 	if told.Origin == sdk.FromModel {
 		c.Origin = told.Origin
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
+	"github.com/emaildrop/emaildrop/core/internal/words"
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
@@ -198,6 +199,9 @@ func (e evidence) contradicted() bool {
 		return false
 	}
 	unknownName := len(e.told.names) > 0 && e.people != agree && e.named < 1
+	if e.when >= sameDay { // then a name that is only in the quote is mostly that of a greeting or a reason
+		unknownName = unknownName && len(e.Target.People)+len(words.Names(e.Target.Words, "")) > 0
+	}
 	return e.when < untold || e.former && !e.arrived || e.booking == clash || e.kind != agree || e.numberClash || unknownName
 }
 
@@ -222,7 +226,9 @@ func (e evidence) anchored(own int) bool {
 		return byWords || len(e.told.title) == 0 || e.inThread || e.Intent == sdk.Move && e.tie == owner
 	}
 	onlySeries := e.Intent == sdk.EndSeries && len(e.told.title) == 0
-	return byWords || own == 1 && (e.inThread || onlySeries)
+	// A wrong move leaves the event in sight, so it needs less than a cancellation.
+	moved := e.Intent == sdk.Move && e.tie == owner && (own == 1 || e.named > 0 || e.quoted >= 0.25)
+	return byWords || moved || own == 1 && (e.inThread || onlySeries)
 }
 
 func verdictIf(holds bool, verdict Verdict) Verdict {

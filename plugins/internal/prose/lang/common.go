@@ -69,7 +69,7 @@ const Zones = `UTC UTC
 	| Pacific/Auckland NZST NZDT NZT nz_time new_zealand_time auckland_time`
 
 // common holds what all languages write alike. Each must add the rules
-// calendar, relative, ordinal, to, and, repeat, length and week.
+// calendar, relative, ordinal, to, and, repeat, length, amount and week.
 func common() Table {
 	return Table{
 		Terms: []Terms{{"ZONE", 0, Zones}},
@@ -134,13 +134,16 @@ func common() Table {
 				MILITARY <to> =thru MILITARY $ =weak`},
 			{"zone", `
 				,? ZONE <shift>?
-				( ZONE <shift>? )`},
+				( ZONE <shift>? )
+				~/ ~ZONE
+				( gmt|utc ~+|- ~SECOND <sharp> ) ZONE`},
 			{"shift", `
 				~+ ~EAST <sharp>?
 				~- ~WEST <sharp>?`},
 			{"sharp", `~: ~00`},
 			{"weekdays", `WEEKDAY|WEEKDAYS|WD <otherdays>?`},
 			{"otherdays", `,|/|<and> <weekdays>`},
+			{"amount", `COUNT|SPELT -? UNIT`},
 			{"repeat", `WEEKDAYS <otherdays>?`},
 		},
 		Cues: []Words{

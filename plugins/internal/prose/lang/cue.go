@@ -1,5 +1,10 @@
 package lang
 
+import (
+	"math/bits"
+	"strings"
+)
+
 // A Cue is a set of things that a word or phrase suggests.
 type Cue uint64
 
@@ -84,3 +89,17 @@ const (
 	Function = Article | Pronoun | Verb | Prep | And | Or | Clause | Filler | At | Joins | Until
 	Label    = LabelWhat | LabelWhen | LabelWhere | LabelOther
 )
+
+// cueNames follow the order of the cues.
+var cueNames = strings.Fields(`article pronoun verb prep and or clause filler at joins until abbrev occasion venue street
+	numbered measure generic greeting person modal deed presents announce past future deadline latest clerical parcel sale
+	hours routine absence autoreply cancel move delay former deny none condition propose agree decline tentative except
+	begin end depart arrive aside others evening morning outdoor indoor what when where from to other dated`)
+
+// String names the first cue of the set.
+func (c Cue) String() string {
+	if c == 0 {
+		return "nothing"
+	}
+	return cueNames[bits.TrailingZeros64(uint64(c))]
+}

@@ -3,6 +3,8 @@ package lang
 func english() Table {
 	return Table{
 		PastEnding: "ed",
+		Sooner:     []string{"earlier", "early", "sooner", "forward", "forwards", "before", "up", "preponed", "advanced", "previous"},
+		Due:        "Deadline",
 		Terms: []Terms{
 			{"MONTH", 1, `january jan. | february feb. | march mar. | april apr. | May | june jun. | july jul. | august aug.
 				| september sept. sep. | october oct. | november nov. | december dec.`},
@@ -99,7 +101,7 @@ func english() Table {
 				HOUR ~. ~MINUTE MERIDIEM
 				HHMM MERIDIEM
 				HHMM hrs|hours
-				<hour>|<digital> ~a =meridiem:1 =weak
+				<digital> ~a =meridiem:1 =weak
 				<hour>|<digital> ~p =meridiem:2
 				HOUR|<spelt>|<digital> o'clock|oclock MERIDIEM?
 				<twelve>? noon|midday =hour:12 =meridiem:2
@@ -160,6 +162,22 @@ func english() Table {
 				two|2 =every:2
 				three|3 =every:3
 				four|4 =every:4`},
+			{"amount", `
+				a|an full|whole? UNIT =count:1
+				a fortnight =count:2 =unit:4
+				a couple of? UNIT =count:2
+				half an|a? -? hour|hr =count:30 =unit:1
+				quarter of an hour =count:15 =unit:1
+				an|one hour and a half =count:90 =unit:1
+				fifteen UNIT =count:15
+				twenty UNIT =count:20
+				thirty UNIT =count:30
+				forty -? five UNIT =count:45
+				ninety UNIT =count:90
+				following|next|previous day|morning|evening|night =count:1 =unit:3
+				following|next|previous week|weekend =count:1 =unit:4
+				the day|morning|evening|night after|before =count:1 =unit:3
+				the week|weekend after|before =count:1 =unit:4`},
 			{"length", `
 				for|lasts|last|takes|take|duration|allow|length :|BAR? about|approximately|around? COUNT|SPELT UNIT
 				for|lasts|last|takes|take about|approximately|around? an hour =count:1 =unit:2

@@ -64,7 +64,7 @@ func englishNouns() []Words {
 			place highway hwy circle square hill row trail grove gardens mews parade esplanade sq pl dr ter cres`},
 		{Numbered, `room rm grade year age aged size page pp chapter unit suite ste apt level week wk gate seat platform row
 			number ext version volume vol issue step item bus route box field court pitch lane table section policy track cabin
-			floor score scored won lost beat rated rating flight train order part act psalm verse ratio ages`},
+			floor district ward precinct troop pack den score scored won lost beat rated rating flight train order part act psalm verse ratio ages`},
 		{Measure, `cup cups inch inches lb lbs oz gal mile miles feet ft percent dollars pounds people persons guests kids
 			children students players adults years year yr yrs olds months weeks days hours minutes mins times tsp tbsp stars
 			points pages tickets seats spots graders win loss victory`},
@@ -113,7 +113,7 @@ func englishSignals() []Words {
 		{Announce, `takes_place take_place taking_place be_held is_held being_held join_us invited invite invites invitation
 			scheduled booked confirmed reserved registered enrolled see_you save_the_date mark_your_calendar mark_your_calendars
 			hosting host hosts holding falls is_on are_on set_for fixed_for come meet meets reminder don't_forget signed_up
-			all_set happening is_back open_to scheduled_for confirming celebrate stop_by come_by drop_by swing_by pop_by assemble
+			all_set will_happen happens happening is_back open_to scheduled_for confirming celebrate stop_by come_by drop_by swing_by pop_by assemble
 			gather`},
 		{Past, `was were had did went came held_on took won ago met saw got_back thanks_for thank_you_for thanks_to
 			thank_you_to congratulations wrote said left enjoyed good_to great_to lovely_to nice_to missed since was_great
@@ -134,7 +134,7 @@ func englishSignals() []Words {
 			transaction refund refunded warranty unsubscribe order_date order_placed booked_on booking_date stops_working
 			published submitted debited deposited withdrawn minimum_payment free_trial your_trial premium terms_of_service
 			privacy_policy bill account_ending amount_due policy_period coverage statement_period average deductible claim
-			processed plan_year approved authorization was_marked min_read minute_read takes_effect your_digest`},
+			processed plan_year approved authorization was_marked min_read minute_read takes_effect`},
 		{Parcel, "shipped delivered delivery parcel package tracking dispatched shipment shipping courier estimated"},
 		{Sale, `sale discount coupon promo %_off shop_now deal deals clearance savings offer_ends free_shipping use_code
 			limited_time while_supplies_last while_stocks_last buy_now order_now black_friday cyber_monday bonus_points checkout
@@ -152,17 +152,19 @@ func englishSignals() []Words {
 		{Cancel, `cancelled canceled called_off call_off cancelling canceling have_to_cancel need_to_cancel had_to_cancel
 			decided_to_cancel must_cancel to_cancel_our to_cancel_the is_off scrapped rained_out cancellation_of no_practice
 			no_rehearsal no_class no_lesson no_meeting no_training calling_off call_it_off calling_it_off washed_out snowed_out
-			decision_to_cancel forced_to_cancel pull_the_plug pulled_the_plug scrubbed`},
+			decision_to_cancel forced_to_cancel pull_the_plug pulled_the_plug scrubbed withdrawn no_game no_match no_session`},
 		{Cancel, each("not won't can't cannot no_longer not_going_to isn't_going_to", "happen run meet proceed take_place go_ahead go_forward be_held")},
 		{Cancel, each("not not_be won't_be isn't aren't no_longer no_longer_be", "happening running meeting proceeding taking_place going_ahead going_forward")},
 		{Cancel, each("not not_be won't_be no_longer no_longer_be", "hold holding host hosting")},
 		{Move, `moved moving move rescheduled rescheduling reschedule postponed postpone postponing pushed push changed shifted
 			switched rearranged brought_forward new_date new_time instead now correction rebooked bumped new_date_and_time make_it
 			make_that same_time bump shift_the switch_to delayed brought_back put_back small_change slight_change time_change
-			change_of_time change_of_date change_of_plan same_day pushing same_room same_place same_venue new_appointment`},
+			change_of_time change_of_date change_of_plan same_day pushing same_room same_place same_venue new_appointment
+			rearrange retimed preponed swapped new_slot changing switching`},
 		{Delay, "postponed postpone postponing to_be_rescheduled will_be_rescheduled"},
 		{Former, `instead_of rather_than originally previously original previous formerly was_planned was_scheduled was_due
 			was_going_to_be was_supposed_to was_to_be was_set old_date old_time was: was_| scratch replaces in_place_of`},
+		{Deny | Agree, each("not not_be not_been not_being not_going_to_be won't_be isn't aren't hasn't_been", "cancelled canceled moved postponed rescheduled called_off")},
 		{Deny, "not no isn't aren't won't never cannot can't don't"},
 		{None, "no"},
 		{Condition, `if unless in_case in_the_event should_it rain_date backup_date back-up_date reserve_date otherwise

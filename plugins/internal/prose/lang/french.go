@@ -4,6 +4,8 @@ func french() Table {
 	return Table{
 		DayFirst: true, Clock24: true,
 		FutureEndings: []string{"era", "ira", "dra", "rons", "ront", "erez"},
+		Sooner:        []string{"tot", "avance", "avancee", "avancer", "avancons", "avant", "veille"},
+		Due:           "Date limite",
 		Terms: []Terms{
 			{"MONTH", 1, `janvier janv. | février févr. fév. | mars | avril avr. | mai | juin | juillet juil. | août
 				| septembre sept. | octobre oct. | novembre nov. | décembre déc.`},
@@ -74,6 +76,12 @@ func french() Table {
 				le|chaque|les NTH WEEKDAY|WEEKDAYS du|de chaque? mois =unit:5
 				chaque annee le =unit:7
 				chaque semaine =weak`},
+			{"amount", `
+				demi - heure =count:30 =unit:1
+				quart d' heure =count:15 =unit:1
+				quinze jours =count:2 =unit:4
+				lendemain|veille =count:1 =unit:3
+				semaine suivante =count:1 =unit:4`},
 			{"length", `
 				duree|dure :? environ? COUNT|SPELT UNIT
 				COUNT|SPELT seances|semaines =unit:6`},
@@ -137,8 +145,9 @@ func french() Table {
 			{Routine, "tous_les_jours habituellement chaque_jour"},
 			{Absence, "absent absente en_congé en_congés"},
 			{AutoReply, "réponse_automatique absence_du_bureau"},
-			{Cancel, "annulé annulée annulés annulées annulation_de d'annuler pas_lieu"},
-			{Move, `reporté reportée report déplacé déplacée décalé décalée avancé avancée nouvelle_date finalement décaler
+			{Deny | Agree, each("pas", "annulé annulée reporté reportée")},
+			{Cancel, "annuler annulons annule supprimé supprimée annulé annulée annulés annulées annulation_de d'annuler pas_lieu"},
+			{Move, `avançons déplaçons reportons décalons reporté reportée report déplacé déplacée décalé décalée avancé avancée nouvelle_date finalement décaler
 				reporter`},
 			{Delay, "reporté reportée"},
 			{Former, "initialement au_lieu_de au_lieu_du ancienne_date avant:"},

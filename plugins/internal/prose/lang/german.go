@@ -3,6 +3,8 @@ package lang
 func german() Table {
 	return Table{
 		DayFirst: true, Clock24: true, Compounds: true,
+		Sooner: []string{"fruher", "eher", "vor", "vorverlegt", "vorgezogen", "vorverlegen", "vorziehen", "vorne", "vorher", "davor"},
+		Due:    "Frist",
 		Terms: []Terms{
 			{"MONTH", 1, `januar jänner jan. | februar feb. | märz maerz mär. mrz. | april apr. | mai | juni jun. | juli jul.
 				| august aug. | september sept. sep. | oktober okt. | november nov. | dezember dez.`},
@@ -80,6 +82,15 @@ func german() Table {
 				jedes jahr am =unit:7
 				jahrlich am =unit:7
 				wochentlich =weak`},
+			{"amount", `
+				einen tag =count:1 =unit:3
+				halbe stunde =count:30 =unit:1
+				viertelstunde =count:15 =unit:1
+				anderthalb|eineinhalb stunden =count:90 =unit:1
+				folgetag =count:1 =unit:3
+				folgewoche =count:1 =unit:4
+				tag danach|darauf|davor =count:1 =unit:3
+				woche danach|darauf|davor =count:1 =unit:4`},
 			{"length", `
 				dauer|dauert :? ca|etwa? .? COUNT|SPELT UNIT
 				COUNT|SPELT termine|einheiten|mal|wochen =unit:6`},
@@ -153,7 +164,8 @@ func german() Table {
 			{Routine, "täglich werktags normalerweise"},
 			{Absence, "nicht_im_büro abwesend im_urlaub außer_haus"},
 			{AutoReply, "automatische_antwort abwesenheitsnotiz abwesenheit"},
-			{Cancel, `abgesagt absage entfällt entfallen ausfallen fällt storniert leider_absagen nicht_statt
+			{Deny | Agree, each("nicht", "abgesagt verschoben verlegt")},
+			{Cancel, `absagen gestrichen abgesagt absage entfällt entfallen ausfallen fällt storniert leider_absagen nicht_statt
 				nicht_stattfinden`},
 			{Move, `verschoben verlegt verschieben verlegen neuer_termin stattdessen ersatztermin geändert nun jetzt
 				nachgeholt`},

@@ -24,6 +24,10 @@ type Table struct {
 	// PastEnding marks the past tense of a regular verb, and FutureEndings its future.
 	PastEnding    string
 	FutureEndings []string
+	// Sooner lists the words that turn an amount of time towards the present.
+	Sooner []string
+	// Due goes before the title of a deadline that does not show itself to be one.
+	Due string
 
 	Terms   []Terms
 	Grammar []Rule

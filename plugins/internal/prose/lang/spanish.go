@@ -4,6 +4,8 @@ func spanish() Table {
 	return Table{
 		DayFirst: true, Clock24: true,
 		FutureEndings: []string{"ara", "dra", "remos", "aran", "dran", "iran"},
+		Sooner:        []string{"antes", "adelanta", "adelantado", "adelantada", "adelantamos", "adelantar", "temprano", "anterior"},
+		Due:           "Plazo",
 		Terms: []Terms{
 			{"MONTH", 1, `enero ene. | febrero feb. | marzo mar. | abril abr. | mayo may. | junio jun. | julio jul. | agosto ago.
 				| septiembre setiembre sept. sep. | octubre oct. | noviembre nov. | diciembre dic.`},
@@ -66,8 +68,10 @@ func spanish() Table {
 				HOUR ~: ~MINUTE h|hs|hrs|horas MERIDIEM?
 				HOUR ~. ~MINUTE horas
 				HOUR ~h ~MINUTE
+				HOUR ~,|' ~MINUTE h|hs|hrs|horas
 				mediodia =hour:12
 				medianoche =hour:0`},
+			{"times", `HOUR ~, ~MINUTE <to> =thru <clock>`},
 			{"spelt", `=ashour SPELT`},
 			{"fraction", `
 				y media =minute:30
@@ -86,6 +90,13 @@ func spanish() Table {
 				el|los|cada NTH WEEKDAY|WEEKDAYS de|del cada? mes =unit:5
 				cada ano el =unit:7
 				cada semana =weak`},
+			{"amount", `
+				media hora =count:30 =unit:1
+				cuarto de hora =count:15 =unit:1
+				hora y media =count:90 =unit:1
+				quince dias =count:2 =unit:4
+				dia siguiente|anterior =count:1 =unit:3
+				semana siguiente|anterior =count:1 =unit:4`},
 			{"length", `
 				duracion|dura|durara :? aproximada? COUNT|SPELT UNIT
 				COUNT|SPELT sesiones|clases|semanas =unit:6`},
@@ -149,7 +160,8 @@ func spanish() Table {
 			{Routine, "todos_los_días normalmente diariamente"},
 			{Absence, "fuera_de_la_oficina ausente de_vacaciones"},
 			{AutoReply, "respuesta_automática fuera_de_la_oficina"},
-			{Cancel, `cancelado cancelada cancela suspendido suspendida suspende anulado anulada cancelación_de que_cancelar
+			{Deny | Agree, each("no_se", "cancela suspende aplaza")},
+			{Cancel, `cancelamos suspendemos anulamos cancelado cancelada cancela suspendido suspendida suspende anulado anulada cancelación_de que_cancelar
 				no_se_celebrará`},
 			{Move, `aplazado aplazada aplaza pospuesto pospuesta pospone traslada trasladado trasladada cambiado cambiada cambia
 				pasa reprogramada nueva_fecha adelanta finalmente recorre ahora: modificado modificada`},

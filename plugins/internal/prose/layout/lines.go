@@ -18,6 +18,8 @@ type Line struct {
 	Opens   bool
 	Bullet  bool
 	Heading bool
+	// Level counts the marks of a heading such as "## News".
+	Level int
 	// Pinned marks a line that begins with a map pin, and so names a place.
 	Pinned bool
 	// Footer marks what follows a signature's "-- ".
@@ -27,6 +29,17 @@ type Line struct {
 
 	from, to int // in the message's tokens
 	width    int // of the last line on the page
+}
+
+// Rank is 0 for a line that is no heading, 1 for one that only looks like one, and more the higher its level.
+func (l *Line) Rank() int {
+	switch {
+	case !l.Heading:
+		return 0
+	case l.Level == 0:
+		return 1
+	}
+	return max(8-l.Level, 2)
 }
 
 // Lines tokenizes a message, finds its language and undoes its wrapping.
@@ -67,7 +80,9 @@ func (l *Line) strip(tokens lang.Tokens) {
 	}
 	for ; n < len(ts) && (ts[n].Kind == lang.Symbol || ts[n].OneOf("-*|#=_~+>→.")); n++ {
 		switch l.Pinned = l.Pinned || ts[n].Word == "📍"; {
-		case ts[n].Word == "#", ts[n].Word == "=" && ts.At(len(ts)-1).Word == "=":
+		case ts[n].Word == "#":
+			l.Heading, l.Level = true, l.Level+1
+		case ts[n].Word == "=" && ts.At(len(ts)-1).Word == "=":
 			l.Heading = true
 		case ts[n].Word == "|":
 			l.Blanks, l.Bullet = l.Blanks+1, l.Bullet || n == 0 && ts.At(1).Gap != lang.Joined

@@ -112,9 +112,8 @@ func terminalNamed(name string) int {
 type grammar struct {
 	rules map[string]*rule
 	words map[string]*word
-	// tops are the rules that make a mention, and opens is what they can begin with.
-	tops  []top
-	opens set
+	// mentions and amounts are the two things that can be looked for.
+	mentions, amounts goal
 	// shapes has, by first byte, a bit for the length of each of words. It spares most tokens a look-up.
 	shapes [256]uint32
 	// numbers holds the terminals that each number of one or two digits fits.
@@ -137,6 +136,12 @@ func (s *set) add(t set) { s.terminals, s.words = s.terminals|t.terminals, s.wor
 type word struct {
 	terms []term
 	is    set
+}
+
+// A goal is the rules that make a mention, and what they can begin with.
+type goal struct {
+	tops  []top
+	opens set
 }
 
 type top struct {
@@ -210,14 +215,20 @@ func compile(l *lang.Language) *grammar {
 	for n := range 100 {
 		g.numbers[0][n], g.numbers[1][n] = fitting(n, 1), fitting(n, 2)
 	}
-	g.tops = []top{
+	g.mentions = g.goal([]top{
 		{Dates, g.rule("days")}, {Times, g.rule("times")}, {Times, g.rule("loose")},
 		{Repeat, g.rule("repeat")}, {Week, g.rule("week")}, {Length, g.rule("length")},
-	}
-	for _, top := range g.tops {
-		g.opens.add(g.open(top.rule))
-	}
+	})
+	g.amounts = g.goal([]top{{Amount, g.rule("amount")}})
 	return g
+}
+
+func (g *grammar) goal(tops []top) goal {
+	found := goal{tops: tops}
+	for _, top := range tops {
+		found.opens.add(g.open(top.rule))
+	}
+	return found
 }
 
 // required returns the terminals that the first few items of a pattern insist on.

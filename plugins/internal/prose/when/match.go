@@ -34,6 +34,7 @@ type reading struct {
 // between calls, so it serves one goroutine.
 type Finder struct {
 	grammar *grammar
+	goal    *goal
 	tokens  lang.Tokens
 	// readings holds what the grammar can make of each token.
 	readings []reading
@@ -54,7 +55,13 @@ func NewFinder(id lang.ID) *Finder {
 
 // Find returns the mentions in ts, which must have their cues. From left to
 // right, it takes the longest that the grammar allows.
-func (f *Finder) Find(ts lang.Tokens) []Mention {
+func (f *Finder) Find(ts lang.Tokens) []Mention { return f.find(ts, &f.grammar.mentions) }
+
+// Amounts returns those by which something may be put off or brought forward. They can overlap other mentions.
+func (f *Finder) Amounts(ts lang.Tokens) []Mention { return f.find(ts, &f.grammar.amounts) }
+
+func (f *Finder) find(ts lang.Tokens, goal *goal) []Mention {
+	f.goal = goal
 	f.tokens, f.readings = ts, slices.Grow(f.readings[:0], len(ts))[:len(ts)]
 	for i := range ts {
 		f.readings[i].set = f.read(&ts[i])
@@ -113,7 +120,7 @@ func number(t *lang.Token) int {
 // promising reports whether a mention may begin at i. A small word such as "the"
 // leads to one only if a weightier word of the grammar comes soon after.
 func (f *Finder) promising(i int) bool {
-	if !f.readings[i].meets(f.grammar.opens) {
+	if !f.readings[i].meets(f.goal.opens) {
 		return false
 	}
 	for n := i; n < min(i+4, len(f.readings)); n++ {
@@ -165,7 +172,7 @@ func (f *Finder) canEnd(end int) bool {
 
 func (f *Finder) longest(start int) (Mention, bool) {
 	f.best = Mention{From: start}
-	for _, top := range f.grammar.tops {
+	for _, top := range f.goal.tops {
 		f.kind = top.kind
 		f.rule(top.rule, start, accept)
 	}
@@ -193,7 +200,8 @@ func (f *Finder) counted(start int, m Mention) bool {
 	if m.Kind == Times {
 		return m.Weak || m.Ranged && f.tokens.At(start+1).Gap != lang.Joined || m.Start.Meridiem == 0 && !before.Is(lang.Occasion|lang.Venue)
 	}
-	return m.Weak || m.Ranged || len(m.Days) > 1 || f.tokens.At(start+2).Kind == lang.Number && len(f.tokens.At(start+2).Word) < 3 && f.tokens.At(start+1).Kind == lang.Word
+	inName := before.Case == lang.Capital && m.Days != nil && m.Days[0].Year == 0 && f.tokens.At(start+1).Case == lang.Capital
+	return inName || m.Weak || m.Ranged || len(m.Days) > 1 || f.tokens.At(start+2).Kind == lang.Number && len(f.tokens.At(start+2).Word) < 3 && f.tokens.At(start+1).Kind == lang.Word
 }
 
 // A sequel is what must match once the current pattern has: an index into the

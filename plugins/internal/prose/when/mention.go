@@ -20,6 +20,7 @@ const (
 	Repeat             // "every other Tuesday"
 	Week               // "next week", "week of 12 October"
 	Length             // "for 90 minutes", "six sessions"
+	Amount             // "half an hour", "the week after"
 )
 
 // A Mention is a run of tokens that speaks of time, as it was written.
@@ -45,7 +46,7 @@ type Mention struct {
 	ZoneShared bool
 
 	Rule Rule
-	// Count of Unit is a Length.
+	// Count of Unit is a Length or an Amount.
 	Count int
 	Unit  Unit
 }
@@ -212,8 +213,8 @@ func (m *Mention) shareMonths() bool {
 		if d.Day != 0 && before.Day == 0 && (d.Month == 0 || before.Weekday == 0 || d.Weekday == 0) {
 			return false // "Friday - 3 May" is one day, and "Friday, 3" no list
 		}
-		if d.Day == 0 && before.Day != 0 {
-			return false
+		if d.Day == 0 && before.Day != 0 || !m.Ranged && d.Weekday != 0 && before.Weekday == 0 && before.Month == 0 {
+			return false // "table for 2, Saturday 13 May" names one day
 		}
 		if d.Month == 0 && before.Month != 0 {
 			if d.Day <= before.Day || before.Swappable && before.Month > 12 {

@@ -20,8 +20,6 @@ type Calendar struct {
 	Last time.Time
 	// Ahead says that the words are known to speak of the future.
 	Ahead bool
-	// Announced says that they are known to give the day of a coming event.
-	Announced bool
 }
 
 // A Date is a day worked out.
@@ -127,7 +125,7 @@ func (c Calendar) eitherWay(d Day) Date {
 			other.Doubt = "The date fits its weekday only with day and month swapped."
 		}
 		return other
-	case d.Weekday == 0 && d.Year != 0 && soon && c.Announced && usual.Before(c.Today):
+	case d.Weekday == 0 && d.Year != 0 && soon && c.Ahead && usual.Before(c.Today):
 		other.Doubt = "The date lies ahead only with day and month swapped."
 		return other
 	case d.Weekday == 0 && soon && usual.Sub(c.Today) > 150*day:
@@ -224,6 +222,17 @@ func (c Calendar) weekday(d Day) Date {
 		return Date{Time: OnOrAfter(c.Week, d.Weekday)}
 	}
 	return Date{Time: coming}
+}
+
+// Duration returns a length in minutes or hours, and 0 for any other.
+func (m Mention) Duration() time.Duration {
+	switch m.Unit {
+	case Minutes:
+		return time.Duration(m.Count) * time.Minute
+	case Hours:
+		return time.Duration(m.Count) * time.Hour
+	}
+	return 0
 }
 
 // A Span is the hours of a mention, as time since midnight.

@@ -66,6 +66,17 @@ func (r Rule) First(t time.Time) time.Time {
 	return t
 }
 
+// Times returns the number of repeats that a length such as "for six weeks" gives, or 0.
+func (r Rule) Times(length Mention) int {
+	switch {
+	case length.Unit == Weeks:
+		return max(length.Count*max(len(r.Weekdays), 1)/max(r.Every, 1), 1)
+	case length.Unit == Sessions, length.Unit == Months && len(r.Nths) == 1:
+		return length.Count
+	}
+	return 0
+}
+
 // RRule writes r, begun on first, as in RFC 5545, 3.3.10, without an end.
 func (r Rule) RRule(first time.Time) string {
 	if r.Yearly {

@@ -72,7 +72,7 @@ func (r *dayReader) findIn(id lang.ID, c cell, s span) (facts []*fact) {
 // resolve sets the day of each fact. Dates with only one reading show how to
 // read the rest, and a date that is written once with its year keeps it.
 func (r *dayReader) resolve(sent time.Time, dayFirst bool) {
-	calendar := when.Calendar{Today: when.Midnight(sent), DayFirst: dayFirst || r.language.Language().DayFirst, Ahead: true, Announced: true}
+	calendar := when.Calendar{Today: when.Midnight(sent), DayFirst: dayFirst || r.language.Language().DayFirst, Ahead: true}
 	years := make(map[[2]int]int)
 	for _, d := range r.found {
 		if d.Swappable && max(d.Month, d.Day.Day) > 12 {

@@ -6,6 +6,7 @@ import (
 	"mime"
 	"strings"
 
+	"github.com/emersion/go-message/mail"
 	"github.com/emersion/go-message/textproto"
 )
 
@@ -66,4 +67,13 @@ func parseMediaType(value string) (mediaType string, params map[string]string) {
 		}
 	}
 	return mediaType, params
+}
+
+// MessageIDs returns the last few ids of a field such as References, parted by spaces.
+func (h Header) MessageIDs(name string) string {
+	const most = 20
+	var bounded mail.Header
+	bounded.Set(name, h.Get(name))
+	ids, _ := bounded.MsgIDList(name) // as far as they are well formed
+	return strings.Join(ids[max(len(ids)-most, 0):], " ")
 }

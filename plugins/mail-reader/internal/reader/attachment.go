@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/ics"
+	"github.com/emaildrop/emaildrop/plugins/internal/same"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/booking"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/charset"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/document"
@@ -142,7 +143,7 @@ func (l *letter) invite(method string, events []sdk.Event) {
 	case "", "PUBLISH":
 	case "REQUEST", "ADD", "CANCEL":
 		// Newsletters attach these too, but under a subject of their own.
-		l.scheduled = l.scheduled || len(events) > 0 && sameTitle(l.Subject, events[0].Title)
+		l.scheduled = l.scheduled || len(events) > 0 && same.Name(l.Subject, events[0].Title)
 	default:
 		l.scheduled = true
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
+	"github.com/emaildrop/emaildrop/plugins/internal/same"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/itinerary"
 	"github.com/emaildrop/emaildrop/sdk"
 )
@@ -66,7 +68,7 @@ func (r *reading) stated() []sdk.Event {
 			return l.scheduled && len(original) == 0 || slices.ContainsFunc(known, func(other sdk.Event) bool { return isCopy(event, other) })
 		})
 		for _, event := range slices.Concat(original, copies) {
-			event.Outdoor = event.Outdoor || prose.Outdoor(event.Title, event.Location, event.Description)
+			event.Outdoor = event.Outdoor || lang.IsOutdoor(event.Title, event.Location, event.Description)
 			events = append(events, l.stamped(event))
 		}
 	}
@@ -108,12 +110,13 @@ func (r *reading) told(l *letter, text string, stated []sdk.Event) []sdk.Event {
 	}
 	mail := l.Mail
 	mail.Text = text
-	events, warnings := prose.Read(mail, prose.Reader{Zone: r.zone, DateOrder: r.dateOrder})
+	read := r.readProse(mail, prose.Reader{Zone: r.zone, DateOrder: r.dateOrder})
+	events, warnings := read.Events, read.Warnings
 	events = events[:min(len(events), 2*maxCompared)]
 	alone := len(events) == 1
 	for _, authority := range stated {
 		// Unless the mail is a newsletter, all on the event's day is about it.
-		ownsDay := alone || authority.Origin == sdk.FromBooking || sameTitle(l.Subject, authority.Title)
+		ownsDay := alone || authority.Origin == sdk.FromBooking || same.Name(l.Subject, authority.Title)
 		events = slices.DeleteFunc(events, func(event sdk.Event) bool { return covers(authority, event, ownsDay, r.zone) })
 	}
 	if len(l.bookings) > 0 && !isProgramme(events) {
@@ -122,6 +125,11 @@ func (r *reading) told(l *letter, text string, stated []sdk.Event) []sdk.Event {
 	r.warn(warnings...)
 	for i, event := range events {
 		events[i] = l.stamped(event)
+	}
+	r.suggestions = append(r.suggestions, read.Suggestions[:min(len(read.Suggestions), maxSuggestions-len(r.suggestions))]...)
+	// An invitation or a booking says for itself what has changed.
+	if len(stated) == 0 {
+		r.changes = append(r.changes, read.Changes[:min(len(read.Changes), maxChanges-len(r.changes))]...)
 	}
 	return events
 }
@@ -142,6 +150,10 @@ func isProgramme(events []sdk.Event) bool {
 // and no fault goes to review, and the rest are named in a warning.
 func besideBooking(events []sdk.Event) (kept []sdk.Event, warnings []string) {
 	for _, event := range events {
+		if event.Kind == sdk.KindDeadline {
+			kept = append(kept, event)
+			continue
+		}
 		if event.AllDay || event.Review != "" {
 			warnings = append(warnings, fmt.Sprintf("beside its booking the mail names %s, which was taken for small print: %q",
 				event.Start.Wall.Format("2 January 2006"), cut(event.Evidence, 200)))
@@ -158,7 +170,7 @@ func besideBooking(events []sdk.Event) (kept []sdk.Event, warnings []string) {
 func merge(known, more []sdk.Event) []sdk.Event {
 	before := min(len(known), maxCompared)
 	for _, event := range more {
-		at := slices.IndexFunc(known[:before], func(other sdk.Event) bool { return isRetold(event, other) })
+		at := slices.IndexFunc(known[:before], func(other sdk.Event) bool { return same.Event(event, other) })
 		if at < 0 {
 			known = append(known, event)
 			continue
@@ -170,7 +182,7 @@ func merge(known, more []sdk.Event) []sdk.Event {
 		}
 		first.Location, first.URL = cmp.Or(first.Location, event.Location), cmp.Or(first.URL, event.URL)
 		first.Outdoor = first.Outdoor || event.Outdoor
-		if first.End.IsZero() && sameStart(*first, event) {
+		if first.End.IsZero() && same.Start(*first, event) {
 			first.End = event.End
 		}
 	}

@@ -26,6 +26,8 @@ const (
 	maxEvents      = 5000
 	maxEventData   = 20 << 20
 	maxEventFields = 230_000
+	maxChanges     = 100
+	maxSuggestions = 10
 	maxWarnings    = 50
 	maxLine        = 500
 )

@@ -21,6 +21,7 @@ func (r *reading) readMail(l *letter, data []byte) error {
 	name, address := root.Sender()
 	if subject := root.Text("Subject"); subject != "" || address != "" || l.depth == 0 {
 		l.setHeaders(root.Header.Get("Message-ID"), name, address, subject)
+		l.InReplyTo, l.References = root.Header.MessageIDs("In-Reply-To"), root.Header.MessageIDs("References")
 	}
 	if sent, ok := root.Header.Sent(r.zone, r.dateOrder == sdk.DayFirst); ok {
 		l.Sent = sent

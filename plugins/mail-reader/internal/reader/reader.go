@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/emaildrop/emaildrop/plugins/internal/prose"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/weights"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/visible"
 	"github.com/emaildrop/emaildrop/sdk"
 )
@@ -18,10 +20,18 @@ import (
 // Read is the plugin's function. It fails if call.Raw as a whole cannot be read;
 // a part of it that cannot be read gives a warning.
 func Read(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
+	return ReadWith(ctx, call, func(mail sdk.Mail, who prose.Reader) prose.Result { return prose.Read(mail, who, weights.Model()) })
+}
+
+// A ProseReader reads one text of a mail: its body, or an attachment.
+type ProseReader func(sdk.Mail, prose.Reader) prose.Result
+
+// ReadWith is [Read] with another reader of prose, as training and cross-validation need.
+func ReadWith(ctx context.Context, call *sdk.Call, readProse ProseReader) (*sdk.Result, error) {
 	if len(call.Raw) > maxMessage {
 		return nil, fmt.Errorf("the message is larger than %d MiB, which is the limit; send it without its large attachments", maxMessage>>20)
 	}
-	r := &reading{ctx: ctx, zone: call.Location(), dateOrder: call.DateOrder}
+	r := &reading{ctx: ctx, zone: call.Location(), dateOrder: call.DateOrder, readProse: readProse}
 	mail := r.newLetter(nil)
 	mail.Sent = call.Now.In(r.zone)
 	if err := r.readWhole(mail, call.Raw); err != nil {
@@ -32,7 +42,7 @@ func Read(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	result := &sdk.Result{Mail: mail.Mail, Events: events, Warnings: r.warnings}
+	result := &sdk.Result{Mail: mail.Mail, Events: events, Changes: r.changes, Suggestions: r.suggestions, Warnings: r.warnings}
 	result.Mail.Text = r.text()
 	result.Links = r.allLinks(result.Mail.Text)
 	return result, nil
@@ -43,10 +53,13 @@ type reading struct {
 	ctx       context.Context
 	zone      *time.Location
 	dateOrder sdk.DateOrder
+	readProse ProseReader
 
 	// letters are the mail and then those attached to it, at any depth.
-	letters  []*letter
-	warnings []string
+	letters     []*letter
+	changes     []sdk.Change
+	suggestions []sdk.Event
+	warnings    []string
 	// pictures names the images that may hold a date.
 	pictures []string
 	// showsPicture is set if a body is little more than an image.
