@@ -107,6 +107,11 @@ func TestConformanceWalls(t *testing.T) {
 					t.Errorf("a name should not resolve: %+v", got)
 				}
 			}
+			if launcher.Backend() != "bwrap" {
+				if cards := output(t, chamber, "ls /sys/class/net"); cards != "lo" {
+					t.Errorf("the network interfaces are %q", cards)
+				}
+			}
 			if release := output(t, chamber, "uname -r"); launcher.Backend() != "bwrap" && !strings.Contains(release, "-cloud-") {
 				t.Errorf("the kernel is %s, not the image's", release)
 			}

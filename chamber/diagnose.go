@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"strings"
+	"time"
 
 	"github.com/emaildrop/emaildrop/chamber/internal/image"
 	"github.com/emaildrop/emaildrop/chamber/internal/machine"
@@ -13,7 +15,7 @@ import (
 // A Finding is one thing that [Diagnose] looked at.
 type Finding struct {
 	Subject, Detail string
-	// Cure says how to get what is missing. With OK, it would only make chambers faster.
+	// Cure says how to get what is missing. With OK, it would only make chambers faster or safer.
 	Cure string
 	// OK is false if chambers cannot work until this is cured.
 	OK bool
@@ -27,10 +29,9 @@ func Diagnose(ctx context.Context, config Config) []Finding {
 		return []Finding{finding("cache", "", err)}
 	}
 	_, backendErr := newBackend(config, runtime.GOARCH)
-	_, imageErr := image.Open(config.CacheDir, runtime.GOARCH)
 	findings := []Finding{
 		finding("backend", config.Backend, backendErr),
-		finding("image", runtime.GOARCH+", in "+config.CacheDir, imageErr),
+		diagnoseImage(config.CacheDir, time.Now()),
 		finding("guest", config.Guest, checkGuest(config.Guest, runtime.GOARCH)),
 	}
 	launcher, err := NewLauncher(config)
@@ -46,6 +47,47 @@ func Diagnose(ctx context.Context, config Config) []Finding {
 		findings = append(findings, Finding(found))
 	}
 	return append(findings, finding("trial", "a chamber started and ran a command", launcher.try(ctx)))
+}
+
+func diagnoseImage(cacheDir string, now time.Time) Finding {
+	base, err := image.Open(cacheDir, runtime.GOARCH)
+	found := finding("image", runtime.GOARCH+", in "+cacheDir, err)
+	switch {
+	case err != nil:
+		return found
+	case base.Secured.IsZero():
+		found.Detail += "; it is old: Debian 12, without security updates"
+		found.Cure = "run `emaildrop setup`, which replaces it"
+		return found
+	}
+	return found.dated(base.Secured, now)
+}
+
+// DiagnosePackages says whether chambers can have packages as their [Spec.Packages].
+func DiagnosePackages(config Config, packages []string) Finding {
+	config, err := config.withDefaults()
+	if err != nil {
+		return finding("cache", "", err)
+	}
+	layer, err := image.OpenLayer(config.CacheDir, runtime.GOARCH, packages)
+	found := finding("packages", strings.Join(packages, ", "), err)
+	if err != nil {
+		return found
+	}
+	defer layer.Release()
+	return found.dated(layer.Secured, time.Now())
+}
+
+// maxAge is how far behind Debian's security updates an image may be before it is called old.
+const maxAge = 30 * 24 * time.Hour
+
+func (f Finding) dated(secured, now time.Time) Finding {
+	f.Detail += "; Debian 13, with security updates to " + secured.Format("2 Jan 2006")
+	if age := now.Sub(secured); age > maxAge {
+		f.Detail += fmt.Sprintf(", which is %d days old", age/(24*time.Hour))
+		f.Cure = "run `emaildrop setup --refresh`, and restart `serve`"
+	}
+	return f
 }
 
 func finding(subject, detail string, err error) Finding {

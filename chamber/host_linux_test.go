@@ -188,7 +188,7 @@ func TestConformanceAsAnOrdinaryUser(t *testing.T) {
 	dir, err := os.MkdirTemp("", "chamber-user") //nolint:usetesting // The parent of t.TempDir is closed to others.
 	must(t, err)
 	defer os.RemoveAll(dir)
-	const lend = `mkdir "$0/cache" && cp -RL "$1/base" "$0/cache" && cp "$2" "$3" "$0" && cp "$4" "$0/test" && chown -R 65534 "$0"`
+	const lend = `mkdir "$0/cache" && cp -RL "$1/base" "$0/cache" && cp -RL "$1/packages" "$0/cache" && cp "$2" "$3" "$0" && cp "$4" "$0/test" && chown -R 65534 "$0"`
 	must(t, exec.Command("sh", "-c", lend, dir, os.Getenv(cacheVariable), built("guest"), built("probe"), os.Args[0]).Run())
 	for _, tests := range []string{"^Test(Conformance[^A]|Close)/bwrap", "^TestConformanceWalls/qemu"} {
 		cmd := exec.Command(filepath.Join(dir, "test"), "-test.v", "-test.run="+tests)

@@ -58,6 +58,11 @@ type Spec struct {
 	Memory int64
 	// Programs are added to busybox's commands.
 	Programs []Program
+	// Packages names Debian packages, which [Setup] has fetched as one set. Their
+	// files, and those of all that they depend on, are added to the root.
+	Packages []string
+	// Files maps absolute paths in the chamber to files of the host, which are copied in.
+	Files map[string]string
 	// CARoots is PEM to add to the chamber's roots of trust.
 	CARoots []byte
 	// Egress lets commands reach [Chamber.Egress].
@@ -106,6 +111,19 @@ func newLauncher(config Config, arch string) (*Launcher, error) {
 // Commands returns the names of the programs that every chamber has.
 func (l *Launcher) Commands() ([]string, error) { return rootfs.Commands(l.base.Busybox) }
 
+// CommandsOf returns the names of the programs that packages add, or an error if [Setup] has not fetched them.
+func (l *Launcher) CommandsOf(packages []string) ([]string, error) {
+	if len(packages) == 0 {
+		return nil, nil
+	}
+	layer, err := image.OpenLayer(l.config.CacheDir, l.base.Arch, packages)
+	if err != nil {
+		return nil, err
+	}
+	defer layer.Release()
+	return layer.Commands, nil
+}
+
 func (c Config) withDefaults() (_ Config, err error) {
 	if c.Backend == "" || c.Backend == "auto" {
 		c.Backend = defaultBackend
@@ -134,6 +152,9 @@ func checkGuest(path, arch string) error {
 // CheckProgram returns an error, with the command that builds a good one,
 // unless path is a static Linux program for the architecture of this computer's chambers.
 func CheckProgram(path string) error { return rootfs.CheckProgram(path, runtime.GOARCH) }
+
+// CheckFilePath returns an error unless path can be a key of [Spec.Files].
+func CheckFilePath(path string) error { return rootfs.CheckFilePath(path) }
 
 // Backend returns "vz", "qemu" or "bwrap".
 func (l *Launcher) Backend() string { return l.config.Backend }
@@ -168,7 +189,10 @@ func (l *Launcher) Launch(ctx context.Context, spec Spec) (*Chamber, error) {
 }
 
 func (l *Launcher) root(ctx context.Context, spec Spec) (*rootfs.Root, error) {
-	recipe := rootfs.Recipe{Base: l.base, Guest: l.config.Guest, CARoots: spec.CARoots, Programs: map[string]string{}}
+	recipe := rootfs.Recipe{
+		Base: l.base, Guest: l.config.Guest, CARoots: spec.CARoots,
+		Programs: map[string]string{}, Files: spec.Files, Packages: spec.Packages,
+	}
 	for _, program := range spec.Programs {
 		if _, taken := recipe.Programs[program.Name]; taken {
 			return nil, fmt.Errorf("two programs are named %q", program.Name)

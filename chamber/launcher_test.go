@@ -73,16 +73,18 @@ func TestFailedLaunchRemovesItsRootUnlessInUse(t *testing.T) {
 	launcher.backend = failingBackend{}
 	starting, err := launcher.root(t.Context(), spec)
 	must(t, err)
+	dir, err := starting.Folder(t.Context())
+	must(t, err)
 
 	_, err = launcher.Launch(t.Context(), spec)
 	wantError(t, err, "out of order")
-	if _, err := os.Stat(starting.Dir()); err != nil {
+	if _, err := os.Stat(dir); err != nil {
 		t.Errorf("another launch lost its root: %v", err)
 	}
 	starting.Release()
 	_, err = launcher.Launch(t.Context(), spec)
 	wantError(t, err, "out of order")
-	if _, err := os.Stat(starting.Dir()); err == nil {
+	if _, err := os.Stat(dir); err == nil {
 		t.Error("a root that may be damaged was kept")
 	}
 }

@@ -2,6 +2,7 @@ package chamber
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -44,25 +45,28 @@ func prepare(dir string) error {
 	cacheDir := filepath.Join(dir, "cache")
 	os.Setenv(programsVariable, dir)
 	os.Setenv(cacheVariable, cacheDir)
-	if err := shareImage(cacheDir, runtime.GOARCH); err != nil {
+	if err := shareImage(cacheDir, runtime.GOARCH, testPackages()); err != nil {
 		return err
 	}
 	return build(dir, runtime.GOARCH, "../guest", "./testdata/probe")
 }
 
 // shareImage lends the user's image to another cache, so that it is downloaded only once.
-func shareImage(cacheDir, arch string) error {
+func shareImage(cacheDir, arch string, layers ...[]string) error {
 	shared, err := DefaultCacheDir()
 	if err != nil {
 		return err
 	}
-	if _, err := image.Fetch(context.Background(), image.Source{CacheDir: shared, Arch: arch}); err != nil {
+	if _, err := image.Fetch(context.Background(), image.Source{CacheDir: shared, Arch: arch, Layers: layers}); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(cacheDir, 0o755); err != nil {
 		return err
 	}
-	return os.Symlink(filepath.Join(shared, "base"), filepath.Join(cacheDir, "base"))
+	return errors.Join(
+		os.Symlink(filepath.Join(shared, "base"), filepath.Join(cacheDir, "base")),
+		os.Symlink(filepath.Join(shared, "packages"), filepath.Join(cacheDir, "packages")),
+	)
 }
 
 func build(dir, arch string, packages ...string) error {

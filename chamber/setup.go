@@ -23,6 +23,10 @@ type SetupConfig struct {
 	// Mirror is the address of a Debian mirror. Empty means the one in this
 	// machine's apt sources, else ftp.debian.org.
 	Mirror string
+	// SecurityMirror is the same for Debian's security archive, else security.debian.org.
+	SecurityMirror string
+	// Packages has each [Spec.Packages] that chambers are to be launched with.
+	Packages [][]string
 	// Refresh looks for newer packages even if the cached image is whole.
 	Refresh bool
 	// Progress, if not nil, is told what is downloaded and from where.
@@ -38,17 +42,19 @@ func Setup(ctx context.Context, config SetupConfig) (err error) {
 			return err
 		}
 	}
-	for _, shelf := range []string{rootfs.RootShelf, rootfs.MediaShelf} { // a snapshot checks itself, and goes with its disk
+	for _, shelf := range []string{rootfs.RootShelf, rootfs.MediaShelf, rootfs.FolderShelf} { // a snapshot checks itself, and goes with its disk
 		if removed := cache.Shelf(filepath.Join(config.CacheDir, shelf)).Mend(); removed > 0 && config.Progress != nil {
 			fmt.Fprintf(config.Progress, "Removed %d damaged or outdated entries from %s; they are made again when needed\n", removed, filepath.Join(config.CacheDir, shelf))
 		}
 	}
 	_, err = image.Fetch(ctx, image.Source{
-		CacheDir: config.CacheDir,
-		Arch:     cmp.Or(config.Arch, runtime.GOARCH),
-		Mirror:   config.Mirror,
-		Refresh:  config.Refresh,
-		Progress: config.Progress,
+		CacheDir:       config.CacheDir,
+		Arch:           cmp.Or(config.Arch, runtime.GOARCH),
+		Mirror:         config.Mirror,
+		SecurityMirror: config.SecurityMirror,
+		Layers:         config.Packages,
+		Refresh:        config.Refresh,
+		Progress:       config.Progress,
 	})
 	return err
 }

@@ -171,20 +171,14 @@ func raiseLoopback() error {
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
 }
 
-// cachePrograms reads /bin once, so that no restored copy has to.
+// cachePrograms reads the programs once, so that no restored copy has to. It
+// leaves packages on the disk, as they would make each restore slower.
 func cachePrograms() error {
-	programs, err := os.ReadDir(binDir)
-	if err != nil {
-		return err
+	list, err := os.ReadFile(wire.PreloadList)
+	for line := range strings.Lines(string(list)) {
+		err = errors.Join(err, readIntoCache(strings.TrimSuffix(line, "\n")))
 	}
-	for _, program := range programs {
-		if program.Type().IsRegular() {
-			if err := readIntoCache(filepath.Join(binDir, program.Name())); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return err
 }
 
 func readIntoCache(path string) error {

@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	groupRoot = "/sys"
+	groupRoot = "/sys/fs/cgroup"
 	groupDir  = groupRoot + "/commands"
 )
 
@@ -37,6 +37,7 @@ type virtualMachine struct {
 
 func makeGroup() (int, error) {
 	if err := errors.Join(
+		mount("sys", "/sys", "sysfs", plain|unix.MS_RDONLY, ""),
 		mount("cgroup", groupRoot, "cgroup2", plain, ""),
 		os.WriteFile(groupRoot+"/cgroup.subtree_control", []byte("+memory +pids"), 0),
 		os.Mkdir(groupDir, 0o755),

@@ -20,6 +20,8 @@ const (
 	Init = "/init"
 	// ModuleDir holds, in the initial RAM disk, modules to load in name order.
 	ModuleDir = "/modules"
+	// PreloadList names, a line each, the files that a machine reads before it is saved.
+	PreloadList = "/etc/preload-list"
 	// Scratch is the one folder to which a command can write.
 	Scratch = "/scratch"
 	// ScratchSize is how many bytes Scratch holds.

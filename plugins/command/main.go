@@ -1,5 +1,5 @@
 // The command plugin runs its argv as a program in the chamber, so that a
-// busybox applet, or a static binary named in a tool's programs, becomes a tool
+// busybox applet, a Debian package's program or a static binary becomes a tool
 // with no Go code.
 package main
 

@@ -67,7 +67,7 @@ func execute(ctx context.Context, program string, arguments []string, stdin []by
 		return nil, fmt.Errorf("%s was stopped: %w", program, context.Cause(ctx))
 	case errors.Is(err, exec.ErrNotFound), errors.Is(err, fs.ErrNotExist):
 		return &sdk.Result{ExitCode: notFound, Stderr: program +
-			": not found; a chamber has busybox's applets and the static binaries in the tool's programs\n"}, nil
+			": not found; a chamber has busybox's applets, and the tool's packages and programs\n"}, nil
 	case command.ProcessState == nil:
 		return &sdk.Result{ExitCode: cannotRun, Stderr: err.Error() + "\n"}, nil
 	}

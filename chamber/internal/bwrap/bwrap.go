@@ -47,12 +47,16 @@ func New() (*Backend, error) {
 
 // Start implements [machine.Backend]. The guest sets the limit on memory.
 func (b *Backend) Start(ctx context.Context, root *rootfs.Root, _ int64) (*machine.Machine, error) {
+	dir, err := root.Folder(ctx)
+	if err != nil {
+		return nil, err
+	}
 	m, err := machine.New()
 	if err != nil {
 		return nil, err
 	}
 	return m, m.Boot(ctx, func() error {
-		if err := b.spawn(m, root.Dir()); err != nil {
+		if err := b.spawn(m, dir); err != nil {
 			return err
 		}
 		return m.AwaitGuest()

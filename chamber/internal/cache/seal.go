@@ -7,6 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
 )
 
 // sealName is the file that says what an entry held when it was made.
@@ -20,39 +23,66 @@ type sealed struct {
 	Checksum    uint32
 }
 
+// Bulk names a folder of an entry that has too many files to look at whenever
+// the entry is used. [Shelf.Mend] checks them.
+const Bulk = "bulk"
+
+// bulkSealName is the seal for what lies in [Bulk].
+const bulkSealName = ".seal-bulk"
+
 // seal records what dir holds, and makes all of that durable.
 func seal(dir string) error {
-	var files []sealed
+	seals := map[string][]sealed{sealName: nil}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." || entry.Type() == fs.ModeSymlink {
 			return err
 		}
-		file, path := sealed{Name: name}, filepath.Join(dir, name)
+		file, path, list := sealed{Name: name}, filepath.Join(dir, name), sealName
+		if strings.HasPrefix(name, Bulk+"/") {
+			list = bulkSealName
+		}
 		if entry.Type().IsRegular() {
-			if file.Checksum, err = checksum(path); err == nil {
+			if file.Checksum, err = checksum(path); err == nil && list == sealName {
 				err = syncFile(path)
 			}
 		}
 		if err == nil {
 			file.Stamp, err = Stamp(path)
 		}
-		files = append(files, file)
+		seals[list] = append(seals[list], file)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	text, err := json.Marshal(files)
-	if err == nil {
-		err = os.WriteFile(filepath.Join(dir, sealName), text, 0o600)
+	if seals[bulkSealName] != nil {
+		unix.Sync() // far quicker than thousands of syncFile
 	}
-	return err // a seal that a power cut loses only costs a rebuild
+	for name, files := range seals {
+		text, err := json.Marshal(files)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, name), text, 0o600)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil // a seal that a power cut loses only costs a rebuild
 }
 
 // whole reports whether e is as it was sealed. If thorough, it reads every file.
 func (e *Entry) whole(thorough bool) bool {
+	if thorough {
+		if _, err := os.Stat(e.Path(Bulk)); err == nil && !e.matches(bulkSealName, true) {
+			return false
+		}
+	}
+	return e.matches(sealName, thorough)
+}
+
+func (e *Entry) matches(seal string, thorough bool) bool {
 	var files []sealed
-	if text, err := os.ReadFile(e.Path(sealName)); err != nil || json.Unmarshal(text, &files) != nil {
+	if text, err := os.ReadFile(e.Path(seal)); err != nil || json.Unmarshal(text, &files) != nil {
 		return false
 	}
 	for _, file := range files {

@@ -3,8 +3,10 @@ package debian
 import (
 	"archive/tar"
 	"bytes"
+	"compress/gzip"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"path"
 	"strconv"
@@ -13,35 +15,66 @@ import (
 	"github.com/ulikunitz/xz"
 )
 
-// Unpack returns the regular files of a .deb whose base names match one of
-// patterns (see [path.Match]), by clean absolute path, such as "/bin/busybox".
-func Unpack(ctx context.Context, deb []byte, patterns ...string) (map[string][]byte, error) {
-	data, err := dataMember(deb)
+// A Visitor is shown one entry of a package as the package has it: its name may lead anywhere.
+type Visitor func(header *tar.Header, content io.Reader) error
+
+// Walk shows visit each entry that a .deb would install.
+func Walk(ctx context.Context, deb []byte, visit Visitor) error {
+	return walk(ctx, deb, "data.tar", visit)
+}
+
+func walk(ctx context.Context, deb []byte, name string, visit Visitor) error {
+	suffix, data, err := member(deb, name)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	decompressed, err := xz.NewReader(bytes.NewReader(data))
+	decompressed, err := Decompress(suffix, data)
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("%s%s: %w", name, suffix, err)
 	}
-	files := map[string][]byte{}
 	archive := tar.NewReader(decompressed)
 	for ctx.Err() == nil {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
-			return files, nil
+			return nil
+		}
+		if err == nil {
+			err = visit(header, archive)
 		}
 		if err != nil {
-			return nil, err
-		}
-		name := path.Join("/", header.Name)
-		if header.Typeflag == tar.TypeReg && matches(patterns, path.Base(name)) {
-			if files[name], err = io.ReadAll(archive); err != nil {
-				return nil, err
-			}
+			return err
 		}
 	}
-	return nil, ctx.Err()
+	return ctx.Err()
+}
+
+// Decompress reads data as a file's suffix says: ".xz", ".gz" or none.
+func Decompress(suffix string, data []byte) (io.Reader, error) {
+	switch suffix {
+	case "":
+		return bytes.NewReader(data), nil
+	case ".gz":
+		return gzip.NewReader(bytes.NewReader(data))
+	case ".xz":
+		return xz.NewReader(bytes.NewReader(data))
+	}
+	return nil, errors.New("it is compressed in a way that Debian's archive does not use")
+}
+
+// Unpack returns the regular files of a .deb whose base names match one of
+// patterns (see [path.Match]), by clean absolute path, such as "/usr/bin/busybox".
+func Unpack(ctx context.Context, deb []byte, patterns ...string) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	return files, Walk(ctx, deb, collect(files, patterns...))
+}
+
+func collect(files map[string][]byte, patterns ...string) Visitor {
+	return func(header *tar.Header, content io.Reader) (err error) {
+		if name := path.Join("/", header.Name); header.Typeflag == tar.TypeReg && matches(patterns, path.Base(name)) {
+			files[name], err = io.ReadAll(content)
+		}
+		return err
+	}
 }
 
 func matches(patterns []string, name string) bool {
@@ -53,8 +86,8 @@ func matches(patterns []string, name string) bool {
 	return false
 }
 
-// dataMember finds data.tar.xz in the ar archive that a .deb is (deb(5)).
-func dataMember(deb []byte) ([]byte, error) {
+// member finds a file, with any suffix, in the ar archive that a .deb is (deb(5)).
+func member(deb []byte, wanted string) (suffix string, content []byte, _ error) {
 	const headerSize = 60
 	rest, ok := bytes.CutPrefix(deb, []byte("!<arch>\n"))
 	for ok && len(rest) >= headerSize {
@@ -64,10 +97,10 @@ func dataMember(deb []byte) ([]byte, error) {
 		if err != nil || size < 0 || size > len(rest) {
 			break
 		}
-		if name == "data.tar.xz" {
-			return rest[:size], nil
+		if suffix, found := strings.CutPrefix(name, wanted); found {
+			return suffix, rest[:size], nil
 		}
 		rest = rest[min(size+size%2, len(rest)):] // members begin at even offsets
 	}
-	return nil, errors.New("not a Debian package with a data.tar.xz")
+	return "", nil, fmt.Errorf("not a Debian package with a %s", wanted)
 }

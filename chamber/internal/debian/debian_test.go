@@ -3,7 +3,6 @@ package debian
 import (
 	"bytes"
 	"fmt"
-	"reflect"
 	"strings"
 	"testing"
 )
@@ -27,11 +26,18 @@ Package: huge
 Size: 99999999999
 `
 
+func parseIndex(text string) *Index {
+	index := NewIndex()
+	index.add(text, nil)
+	return index
+}
+
 func TestIndex(t *testing.T) {
 	index := parseIndex(sampleIndex)
-	want := Package{"kernel", "2", []string{"kmod", "linux-base", "initramfs-tools"}, File{"pool/new.deb", 20, "abc"}}
-	if got, err := index.Package("kernel"); err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, %v; want %+v", got, err, want)
+	got, err := index.Package("kernel")
+	if err != nil || got.Version != "2" || got.File != (File{"pool/new.deb", 20, "abc"}) ||
+		fmt.Sprint(got.Depends) != "[kmod linux-base (>= 4.3~) initramfs-tools | dracut]" {
+		t.Errorf("got %+v, %v", got, err)
 	}
 	for _, name := range []string{"huge", "absent"} {
 		if _, err := index.Package(name); err == nil {
@@ -40,13 +46,13 @@ func TestIndex(t *testing.T) {
 	}
 }
 
-// The key ids are those in the signatures on bookworm's InRelease.
+// The key ids are those in the signatures on the InRelease files of trixie and trixie-security.
 func TestKeysAreDebians(t *testing.T) {
 	keys, err := Keys()
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, id := range []uint64{0x6ED0E7B82643E131, 0x78DBA3BC47EF2265, 0xF8D2585B8783D481} {
+	for _, id := range []uint64{0x78DBA3BC47EF2265, 0x762F67A0B2C39DE4, 0x8E9F831205B4BA95} {
 		if len(keys.KeysById(id)) != 1 {
 			t.Errorf("key %X is missing", id)
 		}
@@ -60,6 +66,9 @@ func FuzzIndex(f *testing.F) {
 		for name := range index.byName {
 			if found, err := index.Package(name); err == nil && (found.File.Size <= 0 || found.File.Size > maxFileSize) {
 				t.Errorf("accepted %+v", found)
+			}
+			if all, err := index.Closure([]string{name}); err == nil && (all[0].Name != name || len(all) > len(index.byName)) {
+				t.Errorf("the closure of %s is %+v", name, all)
 			}
 		}
 	})
@@ -81,10 +90,10 @@ func FuzzVerifyRelease(f *testing.F) {
 	})
 }
 
-func FuzzDataMember(f *testing.F) {
+func FuzzMember(f *testing.F) {
 	f.Add(fmt.Appendf(nil, "!<arch>\n%-48s%-10d`\nx\n%-48s%-10d`\ndata", "debian-binary", 1, "data.tar.xz/", 4))
 	f.Fuzz(func(t *testing.T, deb []byte) {
-		if data, err := dataMember(deb); err == nil && !bytes.Contains(deb, data) {
+		if _, data, err := member(deb, "data.tar"); err == nil && !bytes.Contains(deb, data) {
 			t.Errorf("%q is not part of the archive", data)
 		}
 	})

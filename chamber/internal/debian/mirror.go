@@ -8,23 +8,35 @@ import (
 	"strings"
 )
 
-const defaultMirror = "http://ftp.debian.org/debian"
+const (
+	defaultMirror         = "http://ftp.debian.org/debian"
+	defaultSecurityMirror = "http://security.debian.org/debian-security"
+)
 
 // ChooseMirror returns the mirror that the user named, else the one in the apt
 // sources of the machine whose files root holds, else Debian's own.
 func ChooseMirror(named string, root fs.FS) (*url.URL, error) {
+	return chooseMirror(named, root, "", defaultMirror)
+}
+
+// ChooseSecurityMirror is [ChooseMirror] for Debian's security archive.
+func ChooseSecurityMirror(named string, root fs.FS) (*url.URL, error) {
+	return chooseMirror(named, root, "-security", defaultSecurityMirror)
+}
+
+func chooseMirror(named string, root fs.FS, suffix, debians string) (*url.URL, error) {
 	if named != "" {
 		return parseMirror(named)
 	}
 	for _, source := range aptSources(root) {
-		if !source.isDebian() {
+		if !source.isDebian(suffix) {
 			continue
 		}
 		if mirror, err := parseMirror(source.address(root)); err == nil {
 			return mirror, nil
 		}
 	}
-	return parseMirror(defaultMirror)
+	return parseMirror(debians)
 }
 
 func parseMirror(address string) (*url.URL, error) {
@@ -43,18 +55,18 @@ type aptSource struct {
 	signedBy   string
 }
 
-// isDebian tells Debian's own archive from its security archive and from
-// those of vendors, which borrow its suite names.
-func (s aptSource) isDebian() bool {
+// isDebian tells the archive of Debian's whose suites end in suffix from its
+// other one, and from those of vendors, which borrow its suite names.
+func (s aptSource) isDebian(suffix string) bool {
 	hasSuite := func(names ...string) bool {
-		return slices.ContainsFunc(s.suites, func(suite string) bool { return slices.Contains(names, suite) })
+		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(s.suites, name+suffix) })
 	}
 	codenamed := hasSuite("bullseye", "bookworm", "trixie", "forky", "duke", "sid")
 	switch {
 	case !slices.Contains(s.components, "main"):
 		return false
 	case s.signedBy == "":
-		return codenamed && (strings.HasSuffix(strings.TrimRight(s.uri, "/"), "/debian") || strings.HasSuffix(s.uri, "/debian.list"))
+		return codenamed && (strings.HasSuffix(strings.TrimRight(s.uri, "/"), "/debian"+suffix) || strings.HasSuffix(s.uri, "/debian"+suffix+".list"))
 	default:
 		return strings.Contains(s.signedBy, "/debian-archive-") && (codenamed || hasSuite("oldstable", "stable", "testing", "unstable"))
 	}

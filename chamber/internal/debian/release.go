@@ -21,13 +21,13 @@ const (
 )
 
 // archiveKeys are three keys of debian-archive-keyring 2023.3+deb12u2, exported
-// without the signatures of others: bookworm-automatic, bookworm-stable and
-// trixie-automatic.
+// without the signatures of others: trixie-automatic, trixie-stable and
+// trixie-security-automatic.
 //
 //go:embed archive-keys.asc
 var archiveKeys string
 
-// Keys returns the keys with which Debian signs bookworm.
+// Keys returns the keys with which Debian signs trixie and its security updates.
 func Keys() (openpgp.KeyRing, error) {
 	return openpgp.ReadArmoredKeyRing(strings.NewReader(archiveKeys))
 }
@@ -36,6 +36,8 @@ func Keys() (openpgp.KeyRing, error) {
 type Release struct {
 	// Date is when Debian signed it.
 	Date time.Time
+	// ValidUntil, unless zero, is when Debian will have signed a newer one.
+	ValidUntil time.Time
 
 	checksums string
 }
@@ -74,7 +76,13 @@ func verifyRelease(signed []byte, keys openpgp.KeyRing, codename string) (*Relea
 	if err != nil {
 		return nil, fmt.Errorf("its date: %w", err)
 	}
-	return &Release{Date: date, checksums: fields.field("SHA256")}, nil
+	release := &Release{Date: date, checksums: fields.field("SHA256")}
+	if expiry := fields.field("Valid-Until"); expiry != "" {
+		if release.ValidUntil, err = time.Parse(time.RFC1123, expiry); err != nil {
+			return nil, fmt.Errorf("its Valid-Until: %w", err)
+		}
+	}
+	return release, nil
 }
 
 // file looks up a path that is relative to the release file.

@@ -1,8 +1,10 @@
 // Package image keeps the parts of a chamber that come from Debian: a kernel
-// and its modules, busybox, and the roots of trust for TLS.
+// and its modules, busybox, and the roots of trust for TLS, which are the base,
+// and a layer for each set of packages that a tool asks for.
 //
 // In the cache, base/DIGEST/ holds the files and base/ARCH.json names the
-// current digest. Each file is replaced atomically and the manifest comes last,
+// current digest; packages/ is laid out alike.
+// Each file is replaced atomically and the manifest comes last,
 // so a reader never waits and an interrupted run leaves the old base in use.
 package image
 
@@ -12,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/emaildrop/emaildrop/chamber/internal/cache"
 )
@@ -36,6 +39,9 @@ type Base struct {
 	Kernel, Busybox, CARoots string
 	// Modules are the paths of uncompressed kernel modules, in load order.
 	Modules []string
+	// Secured is the date up to which it has Debian's security updates. It is
+	// zero for a base from an earlier release of Debian, which [Fetch] replaces.
+	Secured time.Time
 
 	// held keeps the files for a daemon that outlives a refresh.
 	held *cache.Entry
@@ -44,31 +50,29 @@ type Base struct {
 // Open returns the cached base for arch. It is quick: it looks at the size of
 // each file, and leaves their content to [Fetch].
 func Open(cacheDir, arch string) (*Base, error) {
-	manifest, err := readManifest(cacheDir, arch)
+	slot := baseSlot(cacheDir, arch)
+	manifest, err := slot.read()
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, fmt.Errorf("%s has no chamber image for %s: %w", cacheDir, arch, ErrMissing)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the chamber image cannot be used (%w): %w", err, ErrMissing)
 	}
-	dir := manifest.dir(cacheDir)
+	dir := slot.dir(manifest)
 	base := &Base{
 		Arch:    arch,
 		Digest:  manifest.digest(),
 		Kernel:  filepath.Join(dir, kernelFile),
 		Busybox: filepath.Join(dir, busyboxFile),
 		CARoots: filepath.Join(dir, rootsFile),
+		Secured: manifest.Secured,
 	}
 	for _, file := range manifest.Files {
-		path := filepath.Join(dir, file.Name)
-		if info, err := os.Stat(path); err != nil || info.Size() != file.Size {
-			return nil, fmt.Errorf("%s is missing or damaged: %w", path, ErrMissing)
-		}
 		if strings.HasSuffix(file.Name, moduleSuffix) {
-			base.Modules = append(base.Modules, path)
+			base.Modules = append(base.Modules, filepath.Join(dir, file.Name))
 		}
 	}
-	if base.held, err = cache.Hold(dir); err != nil {
+	if base.held, err = slot.hold(manifest); err != nil {
 		return nil, fmt.Errorf("the chamber image cannot be used (%w): %w", err, ErrMissing)
 	}
 	return base, nil

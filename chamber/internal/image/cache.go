@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -16,16 +18,22 @@ import (
 	"github.com/emaildrop/emaildrop/chamber/internal/cache"
 )
 
-// recipe changes whenever a base is to hold other files, so that setup
-// replaces one that another version of emaildrop made.
+// recipe changes whenever one version of emaildrop could not use what another stored.
 const recipe = 1
 
-// A manifest says what a base holds and what it was made from.
+// A manifest says what a base or a layer holds, and what it was made from.
 type manifest struct {
-	Recipe   int       `json:"recipe"`
+	Recipe int `json:"recipe"`
+	// Codename is empty for Debian 12.
+	Codename string `json:"codename"`
+	// Released and Secured are the dates of the main and the security archive
+	// when they last had nothing newer.
 	Released time.Time `json:"released"`
+	Secured  time.Time `json:"secured"`
 	// Packages has the name and version of each Debian package.
 	Packages []string `json:"packages"`
+	// Commands are the names that a layer has in /usr/bin.
+	Commands []string `json:"commands,omitempty"`
 	Files    []entry  `json:"files"`
 }
 
@@ -35,34 +43,40 @@ type entry struct {
 	SHA256 string `json:"sha256"`
 }
 
-// A part is a file of a base that is yet to be stored.
-type part struct {
-	name    string
-	content []byte
-}
-
-func architectures() []string { return []string{"amd64", "arm64"} }
+// A slot is the path of a manifest. The files that it names are in a folder beside it.
+type slot string
 
 func baseDir(cacheDir string) string { return filepath.Join(cacheDir, "base") }
 
-func manifestPath(cacheDir, arch string) string {
-	return filepath.Join(baseDir(cacheDir), arch+".json")
+func baseSlot(cacheDir, arch string) slot {
+	return slot(filepath.Join(baseDir(cacheDir), arch+".json"))
 }
 
-func readManifest(cacheDir, arch string) (*manifest, error) {
-	path := manifestPath(cacheDir, arch)
-	text, err := os.ReadFile(path)
+func (s slot) shelf() string { return filepath.Dir(string(s)) }
+
+func (s slot) dir(m *manifest) string { return filepath.Join(s.shelf(), m.digest()) }
+
+func (s slot) read() (*manifest, error) {
+	text, err := os.ReadFile(string(s))
 	if err != nil {
 		return nil, err
 	}
 	var m manifest
 	if err := json.Unmarshal(text, &m); err != nil || len(m.Files) == 0 {
-		return nil, fmt.Errorf("%s is damaged", path)
+		return nil, fmt.Errorf("%s is damaged", s)
 	}
 	if m.Recipe != recipe {
-		return nil, fmt.Errorf("%s is from another version of emaildrop", path)
+		return nil, fmt.Errorf("%s is from another version of emaildrop", s)
 	}
 	return &m, nil
+}
+
+func (s slot) write(m *manifest) error {
+	text, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(string(s), text, 0o644, renameio.WithTempDir(s.shelf()))
 }
 
 func (m *manifest) digest() string {
@@ -73,70 +87,102 @@ func (m *manifest) digest() string {
 	return hashOf(listing)
 }
 
-func (m *manifest) dir(cacheDir string) string {
-	return filepath.Join(baseDir(cacheDir), m.digest())
+// hold checks the size of each of m's files, and keeps them from being pruned.
+func (s slot) hold(m *manifest) (*cache.Entry, error) {
+	for _, file := range m.Files {
+		path := filepath.Join(s.dir(m), file.Name)
+		if info, err := os.Stat(path); err != nil || info.Size() != file.Size {
+			return nil, fmt.Errorf("%s is missing or damaged", path)
+		}
+	}
+	return cache.Hold(s.dir(m))
 }
 
-// verify checks the content of every file.
-func (m *manifest) verify(cacheDir string) error {
+// verify checks the content of each of m's files.
+func (s slot) verify(m *manifest) error {
 	for _, file := range m.Files {
-		path := filepath.Join(m.dir(cacheDir), file.Name)
-		if content, err := os.ReadFile(path); err != nil || describe(part{file.Name, content}) != file {
+		path := filepath.Join(s.dir(m), file.Name)
+		if found, err := describe(path); err != nil || found != file {
 			return fmt.Errorf("%s is missing or damaged", path)
 		}
 	}
 	return nil
 }
 
-// store adds parts to m, and makes it the base for arch.
-func (m *manifest) store(cacheDir, arch string, parts []part) error {
-	for _, part := range parts {
-		m.Files = append(m.Files, describe(part))
-	}
-	dir := m.dir(cacheDir)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+// store has fill write files into a folder and name them, adds them to m, and puts m in the slot.
+func (s slot) store(m *manifest, fill func(dir string) (names []string, _ error)) error {
+	if err := os.MkdirAll(s.shelf(), 0o755); err != nil {
 		return err
 	}
-	for _, part := range parts {
-		mode := os.FileMode(0o644)
-		if part.name == busyboxFile {
-			mode = 0o755
-		}
-		if err := writeFile(filepath.Join(dir, part.name), part.content, mode); err != nil {
-			return err
-		}
-	}
-	text, err := json.MarshalIndent(m, "", "  ")
+	work, err := os.MkdirTemp(s.shelf(), "new")
 	if err != nil {
 		return err
 	}
-	return writeFile(manifestPath(cacheDir, arch), text, 0o644)
+	defer os.RemoveAll(work)
+	names, err := fill(work)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		file, err := describe(filepath.Join(work, name))
+		if err != nil {
+			return err
+		}
+		m.Files = append(m.Files, file)
+	}
+	if err := os.MkdirAll(s.dir(m), 0o755); err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := os.Rename(filepath.Join(work, name), filepath.Join(s.dir(m), name)); err != nil {
+			return err
+		}
+	}
+	return s.write(m)
 }
 
-// prune removes the bases that no manifest names and nobody has open.
-func prune(cacheDir string) {
+// prune removes the folders of shelf that no manifest names and nobody has open.
+func prune(shelf string) {
+	listing, _ := os.ReadDir(shelf)
 	var current []string
-	for _, arch := range architectures() {
-		if m, err := readManifest(cacheDir, arch); err == nil {
-			current = append(current, m.digest())
-		} else if !errors.Is(err, os.ErrNotExist) {
+	for _, item := range listing {
+		if !strings.HasSuffix(item.Name(), ".json") {
+			continue
+		}
+		m, err := slot(filepath.Join(shelf, item.Name())).read()
+		if err != nil {
 			return // It may name any of them.
 		}
+		current = append(current, m.digest())
 	}
-	listing, _ := os.ReadDir(baseDir(cacheDir))
 	for _, item := range listing {
 		if item.IsDir() && !slices.Contains(current, item.Name()) {
-			cache.Remove(filepath.Join(baseDir(cacheDir), item.Name()))
+			cache.Remove(filepath.Join(shelf, item.Name()))
 		}
 	}
 }
 
-func writeFile(path string, content []byte, mode os.FileMode) error {
-	return renameio.WriteFile(path, content, mode, renameio.WithTempDir(filepath.Dir(path)))
+// create makes a durable file of what write puts in it.
+func create(path string, write func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	if err = write(file); err == nil {
+		err = file.Sync()
+	}
+	return errors.Join(err, file.Close())
 }
 
-func describe(p part) entry {
-	return entry{Name: p.name, Size: int64(len(p.content)), SHA256: hashOf(p.content)}
+func describe(path string) (entry, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return entry{}, err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	size, err := io.Copy(hash, file)
+	return entry{Name: filepath.Base(path), Size: size, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
 }
 
 func hashOf(content []byte) string {

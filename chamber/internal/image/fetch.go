@@ -17,25 +17,24 @@ import (
 	"github.com/emaildrop/emaildrop/chamber/internal/debian"
 )
 
-// codename is that of Debian 12.
-const codename = "bookworm"
-
 // A Source says which base to fetch, and from where.
 type Source struct {
 	CacheDir string
 	// Arch is "amd64" or "arm64".
 	Arch string
-	// Mirror, if empty, is the one in this machine's apt sources, else Debian's own.
-	Mirror string
-	// Refresh asks the mirror for newer packages even if the cached base is whole.
+	// Layers has, for each layer that is wanted, the names of its packages.
+	Layers [][]string
+	// Mirror and SecurityMirror, if empty, are those in this machine's apt sources, else Debian's own.
+	Mirror, SecurityMirror string
+	// Refresh asks the mirrors for newer packages even if what is cached is whole.
 	Refresh bool
 	// Progress, if not nil, is told what is downloaded and from where.
 	Progress io.Writer
 }
 
-// Fetch returns the base for source.Arch. If the cache holds one whose every
-// file has the right hash, it does not use the network. It removes superseded
-// bases that are not in use. Any number of processes may call it at once.
+// Fetch caches the base and the layers for source.Arch, and returns the base. It
+// does not use the network for those whose every file has the right hash. It removes
+// superseded ones that are not in use. Any number of processes may call it at once.
 func Fetch(ctx context.Context, source Source) (*Base, error) {
 	keys, err := debian.Keys()
 	if err != nil {
@@ -45,13 +44,13 @@ func Fetch(ctx context.Context, source Source) (*Base, error) {
 }
 
 func fetch(ctx context.Context, source Source, keys openpgp.KeyRing) (*Base, error) {
-	if !slices.Contains(architectures(), source.Arch) {
+	if source.Arch != "amd64" && source.Arch != "arm64" {
 		return nil, fmt.Errorf("there is no chamber image for %q: choose amd64 or arm64", source.Arch)
 	}
 	if source.Progress == nil {
 		source.Progress = io.Discard
 	}
-	mirror, err := debian.ChooseMirror(source.Mirror, os.DirFS("/"))
+	from, err := newUpstream(source, keys)
 	if err != nil {
 		return nil, err
 	}
@@ -60,17 +59,23 @@ func fetch(ctx context.Context, source Source, keys openpgp.KeyRing) (*Base, err
 		return nil, err
 	}
 	defer lock.Close()
+	defer prune(baseDir(source.CacheDir))
+	defer prune(layerDir(source.CacheDir))
 
-	current := source.cached()
-	if current == nil || source.Refresh {
-		archive := &debian.Archive{Mirror: mirror, Codename: codename, Keys: keys, Progress: source.Progress}
-		if current, err = source.update(ctx, archive, current); err != nil {
-			return nil, err
-		}
+	base, err := from.provide(ctx, baseSlot(source.CacheDir, source.Arch), essentials{})
+	if err != nil {
+		return nil, err
 	}
-	prune(source.CacheDir)
 	fmt.Fprintf(source.Progress, "The %s chamber image is ready in %s\n  %s\n",
-		source.Arch, source.CacheDir, strings.Join(current.Packages, "\n  "))
+		source.Arch, source.CacheDir, strings.Join(base.Packages, "\n  "))
+	for _, names := range source.Layers {
+		wanted := newSelection(names)
+		layer, err := from.provide(ctx, wanted.slot(source.CacheDir, source.Arch), wanted)
+		if err != nil {
+			return nil, fmt.Errorf("fetching %s: %w", wanted, err)
+		}
+		fmt.Fprintf(source.Progress, "Ready: %s, %d with what they depend on (%.0f MB)\n", wanted, len(layer.Packages), float64(layer.Files[0].Size)/1e6)
+	}
 	return Open(source.CacheDir, source.Arch)
 }
 
@@ -91,81 +96,77 @@ func (s Source) lock(ctx context.Context) (*flock.Flock, error) {
 	return lock, err
 }
 
-// cached returns the manifest of the cached base, or nil unless that is whole.
-func (s Source) cached() *manifest {
-	current, err := readManifest(s.CacheDir, s.Arch)
+// A product is what is made of Debian's packages: a base or a layer.
+type product interface {
+	fmt.Stringer
+	choose(index *debian.Index, arch string) ([]debian.Package, error)
+	// assemble writes files into dir, and returns their names.
+	assemble(ctx context.Context, from *upstream, packages []debian.Package, m *manifest, dir string) ([]string, error)
+}
+
+// provide sees to it that s holds wanted.
+func (u *upstream) provide(ctx context.Context, s slot, wanted product) (*manifest, error) {
+	current := u.cached(s)
+	switch {
+	case current == nil:
+		fmt.Fprintf(u.Progress, "Downloading %s for %s, of Debian 13, from %s\n", wanted, u.Arch, u)
+	case u.Refresh:
+		fmt.Fprintf(u.Progress, "Looking for updates to %s for %s at %s\n", wanted, u.Arch, u)
+	default:
+		return current, nil
+	}
+	next, err := u.update(ctx, s, wanted, current)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return next, err
+}
+
+// cached returns the manifest in s, or nil unless its files are whole and of the right release.
+func (u *upstream) cached(s slot) *manifest {
+	current, err := s.read()
+	if err == nil && current.Codename != codename {
+		err = errors.New("it is from another release of Debian")
+	}
 	if err == nil {
-		err = current.verify(s.CacheDir)
+		err = s.verify(current)
 	}
 	if err == nil {
 		return current
 	}
 	if !errors.Is(err, os.ErrNotExist) {
-		fmt.Fprintf(s.Progress, "Making the image anew: %v\n", err)
+		fmt.Fprintf(u.Progress, "Making the image anew: %v\n", err)
 	}
 	return nil
 }
 
-// update brings the cache, which holds current or nothing, up to the archive.
-func (s Source) update(ctx context.Context, archive *debian.Archive, current *manifest) (*manifest, error) {
-	announcement := "Downloading Debian 12's kernel, busybox and CA roots for %s (about 40 MB) from %s\n"
-	if current != nil {
-		announcement = "Looking for newer Debian 12 packages for %s at %s\n"
+// update brings s, which holds current or nothing, up to the archives.
+func (u *upstream) update(ctx context.Context, s slot, wanted product, current *manifest) (*manifest, error) {
+	if err := u.readReleases(ctx); err != nil {
+		return nil, err
 	}
-	fmt.Fprintf(s.Progress, announcement, s.Arch, archive.Mirror.Redacted())
-	next, parts, err := download(ctx, archive, s.Arch, current)
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case err != nil:
-		return nil, fmt.Errorf("downloading from %s: %w; try again, or name another Debian mirror with --mirror",
-			archive.Mirror.Redacted(), err)
-	case next == nil:
-		fmt.Fprintln(s.Progress, "The mirror has nothing newer")
+	if current != nil && !u.isNewerThan(current) {
+		fmt.Fprintln(u.Progress, "The mirrors have nothing newer")
 		return current, nil
 	}
-	if err := next.store(s.CacheDir, s.Arch, parts); err != nil {
-		return nil, fmt.Errorf("storing the chamber image: %w", err)
-	}
-	return next, nil
-}
-
-// download returns a new base, or nil if the archive has none newer than current.
-func download(ctx context.Context, archive *debian.Archive, arch string, current *manifest) (*manifest, []part, error) {
-	release, err := archive.Release(ctx)
+	index, err := u.readIndex(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	// An old release keeps its good signature, so a mirror could offer one to undo a fix.
-	if current != nil && !release.Date.After(current.Released) {
-		return nil, nil, nil
-	}
-	index, err := archive.Index(ctx, release, arch)
+	packages, err := wanted.choose(index, u.Arch)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	needed, err := ingredients(index, arch)
-	if err != nil {
-		return nil, nil, err
-	}
-	next := &manifest{Recipe: recipe, Released: release.Date}
-	for _, ingredient := range needed {
-		next.Packages = append(next.Packages, ingredient.Name+" "+ingredient.Version)
+	next := &manifest{Recipe: recipe, Codename: codename, Released: u.main.release.Date, Secured: u.security.release.Date}
+	var size int64
+	for _, p := range packages {
+		next.Packages, size = append(next.Packages, p.Name+" "+p.Version), size+p.File.Size
 	}
 	if current != nil && slices.Equal(next.Packages, current.Packages) {
-		return nil, nil, nil
+		fmt.Fprintln(u.Progress, "The mirrors have nothing newer")
+		next.Files, next.Commands = current.Files, current.Commands
+		return next, s.write(next)
 	}
-	var parts []part
-	for _, ingredient := range needed {
-		deb, err := archive.Download(ctx, ingredient.File)
-		if err != nil {
-			return nil, nil, err
-		}
-		taken, err := ingredient.take(ctx, deb)
-		if err != nil {
-			return nil, nil, fmt.Errorf("unpacking %s: %w", ingredient.Name, err)
-		}
-		parts = append(parts, taken...)
-	}
-	return next, parts, nil
+	fmt.Fprintf(u.Progress, "Fetching %d packages (%.0f MB)\n", len(packages), float64(size)/1e6)
+	return next, s.store(next, func(dir string) ([]string, error) { return wanted.assemble(ctx, u, packages, next, dir) })
 }

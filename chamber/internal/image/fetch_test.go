@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 func read(t *testing.T, path string) string {
@@ -71,8 +72,8 @@ func TestFetchesAtOnceDownloadOnce(t *testing.T) {
 		})
 	}
 	group.Wait()
-	if requests := m.takeRequests(); len(requests) != 5 {
-		t.Errorf("asked for %v, want the release, the index and three packages", requests)
+	if requests := m.takeRequests(); len(requests) != 7 {
+		t.Errorf("asked for %v, want two releases, two indexes and three packages", requests)
 	}
 }
 
@@ -114,7 +115,7 @@ func TestFetchRefusesWhatDebianDidNotSign(t *testing.T) {
 
 func TestTextAroundTheSignatureIsIgnored(t *testing.T) {
 	m := newMirror(t)
-	forged := "Codename: bookworm\nSHA256:\n " + hashOf([]byte("x")) + " 1 main/binary-arm64/Packages.xz\n"
+	forged := "Codename: trixie\nSHA256:\n " + hashOf([]byte("x")) + " 1 main/binary-arm64/Packages.xz\n"
 	m.edit(indexPath, func([]byte) []byte { return []byte("x") })
 	m.edit(releasePath, func(b []byte) []byte { return []byte(forged + string(b) + "\n" + forged) })
 	if _, err := m.fetch(); err == nil || !strings.Contains(err.Error(), "is not the file") {
@@ -148,7 +149,7 @@ func TestFetchRepairsTheCache(t *testing.T) {
 			m := newMirror(t)
 			before, err := m.fetch()
 			check(t, err)
-			check(t, test.damage(before, manifestPath(m.source.CacheDir, "arm64")))
+			check(t, test.damage(before, string(baseSlot(m.source.CacheDir, "arm64"))))
 			if _, err := Open(m.source.CacheDir, "arm64"); errors.Is(err, ErrMissing) != test.openNotices {
 				t.Errorf("Open gave %v", err)
 			}
@@ -167,10 +168,10 @@ func TestRefresh(t *testing.T) {
 		version, kernel string
 		requests        int
 	}{
-		"same release":   {10, "1", "kernel 1", 1},
-		"older release":  {9, "0", "kernel 1", 1},
-		"same packages":  {11, "1", "kernel 1", 2},
-		"newer packages": {11, "2", "kernel 2", 5},
+		"same release":   {10, "1", "kernel 1", 2},
+		"older release":  {9, "0", "kernel 1", 2},
+		"same packages":  {11, "1", "kernel 1", 4},
+		"newer packages": {11, "2", "kernel 2", 7},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
@@ -185,6 +186,9 @@ func TestRefresh(t *testing.T) {
 			if kernel, requests := read(t, after.Kernel), m.takeRequests(); kernel != test.kernel || len(requests) != test.requests {
 				t.Errorf("got %q after %v, want %q after %d requests", kernel, requests, test.kernel, test.requests)
 			}
+			if after.Secured.Day() != max(test.day, 10) {
+				t.Errorf("it counts as up to date on %v", after.Secured)
+			}
 			if read(t, before.Kernel) != "kernel 1" {
 				t.Error("the base that a running emaildrop may be using was changed")
 			}
@@ -194,8 +198,10 @@ func TestRefresh(t *testing.T) {
 
 func TestSupersededBaseGoesOnceUnused(t *testing.T) {
 	m := newMirror(t)
-	foreign := &manifest{Recipe: recipe}
-	check(t, foreign.store(m.source.CacheDir, "amd64", []part{{kernelFile, []byte("another kernel")}}))
+	foreign, slot := &manifest{Recipe: recipe}, baseSlot(m.source.CacheDir, "amd64")
+	check(t, slot.store(foreign, func(dir string) ([]string, error) {
+		return []string{kernelFile}, os.WriteFile(filepath.Join(dir, kernelFile), []byte("another kernel"), 0o600)
+	}))
 	old, err := m.fetch()
 	check(t, err)
 	m.publish(edition{codename, 11, "2", m.key})
@@ -212,7 +218,7 @@ func TestSupersededBaseGoesOnceUnused(t *testing.T) {
 	check(t, err)
 	left, err := filepath.Glob(filepath.Join(baseDir(m.source.CacheDir), "*", kernelFile))
 	check(t, err)
-	want := []string{current.Kernel, filepath.Join(foreign.dir(m.source.CacheDir), kernelFile)}
+	want := []string{current.Kernel, filepath.Join(slot.dir(foreign), kernelFile)}
 	if slices.Sort(want); !slices.Equal(left, want) {
 		t.Errorf("left %v, want the current base of each architecture", left)
 	}
@@ -230,6 +236,58 @@ func TestFailedRefreshKeepsTheBase(t *testing.T) {
 	}
 	if after, err := Open(m.source.CacheDir, "arm64"); err != nil || after.Digest != before.Digest {
 		t.Errorf("Open gave %v, %v; want the base from before", after, err)
+	}
+}
+
+func TestNewerOfTheTwoArchivesWins(t *testing.T) {
+	for version, want := range map[string]string{"1+deb13u1": "fixed", "1~early": "busybox"} {
+		m := newMirror(t)
+		m.fixes = []testPackage{{name: "busybox-static", version: version, entries: files(map[string]string{"./usr/bin/busybox": "fixed"})}}
+		m.publish(edition{codename, 10, "1", m.key})
+		base, err := m.fetch()
+		check(t, err)
+		if got := read(t, base.Busybox); got != want {
+			t.Errorf("with %s in the security archive, got %q", version, got)
+		}
+	}
+}
+
+func TestSecurityArchiveMustBeSigned(t *testing.T) {
+	m := newMirror(t)
+	m.edit("/security/dists/trixie-security/InRelease", func(b []byte) []byte { return bytes.Replace(b, []byte("2025"), []byte("2026"), 1) })
+	if _, err := m.fetch(); err == nil || !strings.Contains(err.Error(), "not signed") || !strings.Contains(err.Error(), "--security-mirror") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestExpiredSecurityArchiveNeverPassesForCurrent(t *testing.T) {
+	m := newMirror(t)
+	var progress strings.Builder
+	m.source.Progress, m.expiry = &progress, time.Date(2025, 1, 17, 0, 0, 0, 0, time.UTC)
+	m.publish(edition{codename, 10, "1", m.key})
+	if _, err := m.fetch(); err != nil || !strings.Contains(progress.String(), "expired on 2025-01-17") {
+		t.Errorf("a first image: %v, after %s", err, &progress)
+	}
+	m.source.Refresh = true
+	if _, err := m.fetch(); err == nil || !strings.Contains(err.Error(), "expired on 2025-01-17") {
+		t.Errorf("a refresh: %v", err)
+	}
+}
+
+func TestDebian12BaseWorksUntilItIsReplaced(t *testing.T) {
+	m := newMirror(t)
+	kernel := hashOf([]byte("old"))
+	dir := filepath.Join(m.source.CacheDir, "base", hashOf([]byte(kernel+"  vmlinuz\n")))
+	check(t, os.MkdirAll(dir, 0o755))
+	check(t, os.WriteFile(filepath.Join(dir, "vmlinuz"), []byte("old"), 0o600))
+	check(t, os.WriteFile(filepath.Join(m.source.CacheDir, "base", "arm64.json"), []byte(`{"recipe": 1, "released": "2026-05-16T10:00:00Z",
+		"packages": ["linux-image-6.1.0-47-cloud-arm64 6.1.170-3"], "files": [{"name": "vmlinuz", "size": 3, "sha256": "`+kernel+`"}]}`), 0o600))
+	old, err := Open(m.source.CacheDir, "arm64")
+	check(t, err)
+	replaced, err := m.fetch()
+	check(t, err)
+	if read(t, old.Kernel) != "old" || !old.Secured.IsZero() || read(t, replaced.Kernel) != "kernel 1" || replaced.Secured.IsZero() {
+		t.Errorf("went from %+v to %+v", old, replaced)
 	}
 }
 

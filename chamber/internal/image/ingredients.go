@@ -6,24 +6,46 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/emaildrop/emaildrop/chamber/internal/debian"
 )
 
-// An ingredient is a Debian package and the way to take what a base needs from it.
-type ingredient struct {
-	debian.Package
-	take func(ctx context.Context, deb []byte) ([]part, error)
+// essentials is the product that a base is.
+type essentials struct{}
+
+// A part is a file of a base that is yet to be stored.
+type part struct {
+	name    string
+	content []byte
 }
 
-func ingredients(index *debian.Index, arch string) ([]ingredient, error) {
+func (essentials) String() string { return "the kernel, busybox and CA roots" }
+
+func (essentials) choose(index *debian.Index, arch string) ([]debian.Package, error) {
 	kernel, kernelErr := kernelPackage(index, arch)
 	busybox, busyboxErr := index.Package("busybox-static")
 	roots, rootsErr := index.Package("ca-certificates")
-	return []ingredient{{kernel, takeKernel}, {busybox, takeBusybox}, {roots, takeRoots}},
-		errors.Join(kernelErr, busyboxErr, rootsErr)
+	return []debian.Package{kernel, busybox, roots}, errors.Join(kernelErr, busyboxErr, rootsErr)
+}
+
+func (essentials) assemble(ctx context.Context, from *upstream, packages []debian.Package, _ *manifest, dir string) (names []string, _ error) {
+	for i, take := range []func(context.Context, []byte) ([]part, error){takeKernel, takeBusybox, takeRoots} {
+		err := from.unpack(ctx, packages[i], func(deb []byte) error {
+			parts, err := take(ctx, deb)
+			for _, part := range parts {
+				names = append(names, part.name)
+				err = errors.Join(err, create(filepath.Join(dir, part.name), writeBytes(part.content)))
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return names, nil
 }
 
 // kernelPackage follows the metapackage to the current kernel, whose name has its version.
@@ -32,16 +54,18 @@ func kernelPackage(index *debian.Index, arch string) (debian.Package, error) {
 	if err != nil {
 		return debian.Package{}, err
 	}
-	for _, name := range meta.Depends {
-		if strings.HasPrefix(name, "linux-image-") {
-			return index.Package(name)
+	for _, need := range meta.Depends {
+		for _, choice := range need.Possibilities {
+			if strings.HasPrefix(choice.Name, "linux-image-") {
+				return index.Package(choice.Name)
+			}
 		}
 	}
 	return debian.Package{}, fmt.Errorf("%s names no kernel", meta.Name)
 }
 
 func takeKernel(ctx context.Context, deb []byte) ([]part, error) {
-	files, err := debian.Unpack(ctx, deb, "vmlinuz-*", "modules.builtin", "*"+moduleSuffix)
+	files, err := debian.Unpack(ctx, deb, "vmlinuz-*", "modules.builtin", "*"+packedModuleSuffix)
 	if err != nil {
 		return nil, err
 	}
@@ -59,9 +83,9 @@ func takeBusybox(ctx context.Context, deb []byte) ([]part, error) {
 	if err != nil {
 		return nil, err
 	}
-	content, ok := files["/bin/busybox"]
+	content, ok := files["/usr/bin/busybox"]
 	if !ok {
-		return nil, errors.New("it has no /bin/busybox")
+		return nil, errors.New("it has no /usr/bin/busybox")
 	}
 	return []part{{busyboxFile, content}}, nil
 }

@@ -3,6 +3,7 @@ package image
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
 	"debug/elf"
 	"encoding/binary"
 	"fmt"
@@ -22,8 +23,8 @@ import (
 )
 
 const (
-	releasePath = "/dists/bookworm/InRelease"
-	indexPath   = "/dists/bookworm/main/binary-arm64/Packages.xz"
+	releasePath = "/dists/trixie/InRelease"
+	indexPath   = "/dists/trixie/main/binary-arm64/Packages.xz"
 	busyboxPath = "/pool/busybox-static.deb"
 )
 
@@ -32,6 +33,10 @@ type mirror struct {
 	t      *testing.T
 	key    *openpgp.Entity
 	source Source
+	// extra and fixes are further packages of the main and the security archive.
+	extra, fixes []testPackage
+	// expiry, unless zero, is the Valid-Until of the security archive.
+	expiry time.Time
 
 	mu       sync.Mutex
 	files    map[string][]byte
@@ -51,7 +56,7 @@ func newMirror(t *testing.T) *mirror {
 	m := &mirror{t: t, key: newKey(t)}
 	server := httptest.NewServer(m)
 	t.Cleanup(server.Close)
-	m.source = Source{CacheDir: t.TempDir(), Arch: "arm64", Mirror: server.URL}
+	m.source = Source{CacheDir: t.TempDir(), Arch: "arm64", Mirror: server.URL, SecurityMirror: server.URL + "/security"}
 	m.publish(edition{codename, 10, "1", m.key})
 	return m
 }
@@ -89,60 +94,98 @@ func (m *mirror) edit(path string, change func([]byte) []byte) {
 	}
 }
 
+// A testPackage has fields for the index, entries, and perhaps a script.
+type testPackage struct {
+	name, version, fields string
+	entries               []testEntry
+	postinst              string
+}
+
+type testEntry struct {
+	tar.Header
+	content string
+}
+
+func files(contents map[string]string) (entries []testEntry) {
+	for _, name := range slices.Sorted(maps.Keys(contents)) {
+		entries = append(entries, testEntry{tar.Header{Name: name, Mode: 0o4755, Size: int64(len(contents[name]))}, contents[name]})
+	}
+	return entries
+}
+
 func (m *mirror) publish(e edition) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.files = map[string][]byte{}
-	var index bytes.Buffer
-	add := func(name, depends string, files map[string]string) {
-		deb := m.deb(files)
-		m.files["/pool/"+name+".deb"] = deb
-		fmt.Fprintf(&index, "Package: %s\nVersion: %s\nDepends: %s\nFilename: pool/%[1]s.deb\nSize: %[4]d\nSHA256: %s\n\n",
-			name, e.version, depends, len(deb), hashOf(deb))
+	kernel := map[string]string{
+		"./boot/vmlinuz-6":                    "kernel " + e.version,
+		"./usr/lib/modules/6/modules.builtin": "kernel/virtio_console.ko\nkernel/virtio-ring.ko\n",
 	}
-	add("linux-image-cloud-arm64", "linux-image-6-cloud-arm64 (= 1)", nil)
-	add("linux-image-6-cloud-arm64", "kmod", map[string]string{
-		"./boot/vmlinuz-6":                              "kernel " + e.version,
-		"./lib/modules/6/modules.builtin":               "kernel/virtio_console.ko\nkernel/virtio-ring.ko\n",
-		"./lib/modules/6/virtio.ko":                     module(""),
-		"./lib/modules/6/virtio_pci.ko":                 module("virtio_ring,virtio"),
-		"./lib/modules/6/virtio_blk.ko":                 module("virtio"),
-		"./lib/modules/6/vsock-core.ko":                 module(""),
-		"./lib/modules/6/vmw_vsock_virtio_transport.ko": module("vsock-core,virtio"),
-		"./lib/modules/6/erofs.ko":                      module(""),
-		"./lib/modules/6/virtio_net.ko":                 module("virtio"),
-	})
-	add("busybox-static", "", map[string]string{"./bin/busybox": "busybox", "./usr/share/hooks/busybox": "a script"})
-	add("ca-certificates", "openssl", map[string]string{
-		"./usr/share/ca-certificates/mozilla/B.crt": "root B\n",
-		"./usr/share/ca-certificates/mozilla/A.crt": "root A",
-		"./usr/share/doc/example.crt":               "not a root",
-	})
+	for name, depends := range map[string]string{
+		"virtio": "", "virtio_pci": "virtio_ring,virtio", "virtio_blk": "virtio", "vsock-core": "",
+		"vmw_vsock_virtio_transport": "vsock-core,virtio", "erofs": "", "virtio_net": "virtio",
+	} {
+		kernel["./usr/lib/modules/6/"+name+".ko.xz"] = string(m.compress([]byte(module(depends))))
+	}
+	m.sign("", e, "", append([]testPackage{
+		{name: "linux-image-cloud-arm64", fields: "Depends: linux-image-6-cloud-arm64 (= 1)"},
+		{name: "linux-image-6-cloud-arm64", fields: "Depends: kmod", entries: files(kernel)},
+		{name: "busybox-static", entries: files(map[string]string{"./usr/bin/busybox": "busybox", "./usr/share/hooks/busybox": "a script"})},
+		{name: "ca-certificates", fields: "Depends: openssl", entries: files(map[string]string{
+			"./usr/share/ca-certificates/mozilla/B.crt": "root B\n",
+			"./usr/share/ca-certificates/mozilla/A.crt": "root A",
+			"./usr/share/doc/example.crt":               "not a root",
+		})},
+	}, m.extra...))
+	expiry := ""
+	if !m.expiry.IsZero() {
+		expiry = "Valid-Until: " + m.expiry.UTC().Format(time.RFC1123) + "\n"
+	}
+	e.codename += "-security"
+	m.sign("/security", e, expiry, m.fixes)
+}
+
+// sign puts one archive under root.
+func (m *mirror) sign(root string, e edition, fields string, packages []testPackage) {
+	var index bytes.Buffer
+	for _, p := range packages {
+		deb := m.deb(p)
+		m.files[root+"/pool/"+p.name+".deb"] = deb
+		fmt.Fprintf(&index, "Package: %s\nVersion: %s\nFilename: pool/%[1]s.deb\nSize: %[3]d\nSHA256: %s\n%s\n\n",
+			p.name, cmp.Or(p.version, e.version), len(deb), hashOf(deb), p.fields)
+	}
+	dist := root + "/dists/" + codename + strings.Replace(root, "/", "-", 1)
 	compressed := m.compress(index.Bytes())
-	m.files[indexPath] = compressed
+	m.files[dist+"/main/binary-arm64/Packages.xz"] = compressed
 
 	var release bytes.Buffer
 	signer, err := clearsign.Encode(&release, e.signer.PrivateKey, nil)
 	check(m.t, err)
-	fmt.Fprintf(signer, "Suite: oldstable\nCodename: %s\nDate: %s\nSHA256:\n %s  %d main/binary-arm64/Packages.xz\n",
-		e.codename, time.Date(2025, 1, e.day, 0, 0, 0, 0, time.UTC).Format(time.RFC1123), hashOf(compressed), len(compressed))
+	fmt.Fprintf(signer, "Suite: oldstable\nCodename: %s\nDate: %s\n%sSHA256:\n %s  %d main/binary-arm64/Packages.xz\n",
+		e.codename, time.Date(2025, 1, e.day, 0, 0, 0, 0, time.UTC).Format(time.RFC1123), fields, hashOf(compressed), len(compressed))
 	check(m.t, signer.Close())
-	m.files[releasePath] = release.Bytes()
+	m.files[dist+"/InRelease"] = release.Bytes()
 }
 
-func (m *mirror) deb(files map[string]string) []byte {
-	var data bytes.Buffer
-	archive := tar.NewWriter(&data)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		check(m.t, archive.WriteHeader(&tar.Header{Name: name, Size: int64(len(files[name]))}))
-		_, err := archive.Write([]byte(files[name]))
-		check(m.t, err)
-	}
-	check(m.t, archive.Close())
+func (m *mirror) deb(p testPackage) []byte {
 	member := func(name string, content []byte) string {
 		return fmt.Sprintf("%-48s%-10d`\n%s%s", name, len(content), content, strings.Repeat("\n", len(content)%2))
 	}
-	return []byte("!<arch>\n" + member("control.tar.xz", []byte("odd")) + member("data.tar.xz", m.compress(data.Bytes())))
+	return []byte("!<arch>\n" + member("debian-binary", []byte("odd")) +
+		member("control.tar", m.tar(files(map[string]string{"./postinst": p.postinst}))) +
+		member("data.tar.xz", m.compress(m.tar(p.entries))))
+}
+
+func (m *mirror) tar(entries []testEntry) []byte {
+	var data bytes.Buffer
+	archive := tar.NewWriter(&data)
+	for _, entry := range entries {
+		check(m.t, archive.WriteHeader(&entry.Header))
+		_, err := archive.Write([]byte(entry.content))
+		check(m.t, err)
+	}
+	check(m.t, archive.Close())
+	return data.Bytes()
 }
 
 func (m *mirror) compress(data []byte) []byte {

@@ -5,11 +5,17 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"strings"
+
+	"github.com/emaildrop/emaildrop/chamber/internal/debian"
 )
 
-const moduleSuffix = ".ko"
+const (
+	moduleSuffix       = ".ko"
+	packedModuleSuffix = moduleSuffix + ".xz"
+)
 
 // guestModules names the drivers that a guest needs: its bus, its stream to
 // the host, its root disk, and the console that vz has. Change recipe with it.
@@ -24,8 +30,8 @@ func selectModules(files map[string][]byte, wanted []string) ([]part, error) {
 	settled := map[string]bool{}
 	for name, content := range files {
 		switch {
-		case strings.HasSuffix(name, moduleSuffix):
-			loadable[moduleName(name)] = content
+		case strings.HasSuffix(name, packedModuleSuffix):
+			loadable[moduleName(strings.TrimSuffix(name, ".xz"))] = content
 		case path.Base(name) == "modules.builtin":
 			for builtin := range strings.FieldsSeq(string(content)) {
 				settled[moduleName(builtin)] = true
@@ -41,11 +47,11 @@ func selectModules(files map[string][]byte, wanted []string) ([]part, error) {
 				continue
 			}
 			settled[name] = true
-			content, ok := loadable[name]
+			packed, ok := loadable[name]
 			if !ok {
 				return fmt.Errorf("the kernel has no module %s", name)
 			}
-			needs, err := dependencies(content)
+			content, needs, err := unpackModule(packed)
 			if err != nil {
 				return fmt.Errorf("module %s: %w", name, err)
 			}
@@ -58,6 +64,18 @@ func selectModules(files map[string][]byte, wanted []string) ([]part, error) {
 	}
 	err := add(wanted)
 	return ordered, err
+}
+
+// unpackModule spares each guest the work of decompressing.
+func unpackModule(packed []byte) (module []byte, needs []string, _ error) {
+	reader, err := debian.Decompress(".xz", packed)
+	if err == nil {
+		module, err = io.ReadAll(reader)
+	}
+	if err == nil {
+		needs, err = dependencies(module)
+	}
+	return module, needs, err
 }
 
 // moduleName spells a module as the kernel does, to which "-" and "_" are one.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -39,38 +40,22 @@ func fill(path string, write func(*os.File) error) error {
 // writeDisk takes no owners or times from the host.
 func (r *Root) writeDisk(out *os.File) error {
 	disk := erofs.Create(out, erofs.WithBuildTime(0, 0), erofs.WithTempDir(filepath.Dir(out.Name())))
-	tree := os.DirFS(r.Dir())
-	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir():
-			return disk.Mkdir(filepath.Join("/", name), 0o755)
-		case entry.Type() == fs.ModeSymlink:
-			target, err := fs.ReadLink(tree, name)
-			return errors.Join(err, disk.Symlink(target, "/"+name))
-		}
-		return addFile(disk, tree, name)
-	})
-	return errors.Join(err, disk.Close())
+	return errors.Join(disk.Mkdir("/", 0o755), r.writeTo(diskWriter{disk}), disk.Close())
 }
 
-func addFile(disk *erofs.Writer, tree fs.FS, name string) error {
-	from, err := tree.Open(name)
+type diskWriter struct{ disk *erofs.Writer }
+
+func (w diskWriter) folder(name string) error { return w.disk.Mkdir("/"+name, 0o755) }
+
+func (w diskWriter) link(name, target string) error { return w.disk.Symlink(target, "/"+name) }
+
+func (w diskWriter) file(name string, mode fs.FileMode, content io.Reader) error {
+	file, err := w.disk.Create("/" + name)
 	if err != nil {
 		return err
 	}
-	defer from.Close()
-	info, err := from.Stat()
-	if err != nil {
-		return err
-	}
-	to, err := disk.Create("/" + name)
-	if err != nil {
-		return err
-	}
-	_, err = to.ReadFrom(from)
-	return errors.Join(err, to.Chmod(info.Mode().Perm()), to.Close())
+	_, err = file.ReadFrom(content)
+	return errors.Join(err, file.Chmod(mode), file.Close())
 }
 
 func (r *Root) writeInitrd(out *os.File) error {
@@ -87,7 +72,7 @@ func (r *Root) writeInitrd(out *os.File) error {
 		return err
 	}
 	err := errors.Join(
-		add(wire.Init, filepath.Join(r.Dir(), wire.Init)),
+		add(wire.Init, filepath.Join(r.ownDir(), wire.Init)),
 		// Without a console, as under vz, Go's runtime must be able to open this.
 		archive.WriteHeader(&cpio.Header{Name: "/dev", Mode: cpio.TypeDir | 0o755}),
 		archive.WriteHeader(&cpio.Header{Name: "/dev/null", Mode: cpio.TypeReg | 0o600}),

@@ -19,8 +19,8 @@ func CheckProgram(path, arch string) error {
 	return err
 }
 
-// openProgram does not wait on a pipe, or read from a device.
-func openProgram(path string) (*os.File, error) {
+// openRegular does not wait on a pipe, or read from a device.
+func openRegular(path string) (*os.File, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a file", path)
 	}
@@ -28,7 +28,7 @@ func openProgram(path string) (*os.File, error) {
 }
 
 func flawAt(path, arch string) (string, error) {
-	file, err := openProgram(path)
+	file, err := openRegular(path)
 	if err != nil {
 		return "", err
 	}

@@ -16,12 +16,13 @@ import (
 )
 
 // layout changes whenever this package would make something else of the same Recipe.
-const layout = "2"
+const layout = "3"
 
-// The folders of the cache that hold roots, and the disks made of them.
+// The folders of the cache that hold roots, and the disks and whole folders made of them.
 const (
-	RootShelf  = "root"
-	MediaShelf = "media"
+	RootShelf   = "root"
+	MediaShelf  = "media"
+	FolderShelf = "folder"
 )
 
 // A Recipe is all that goes into a root.
@@ -31,17 +32,27 @@ type Recipe struct {
 	Guest string
 	// Programs maps names in /bin to paths on the host.
 	Programs map[string]string
+	// Files maps paths in the root to paths on the host.
+	Files map[string]string
+	// Packages names Debian packages, which [image.Fetch] has made a layer of.
+	Packages []string
 	// CARoots is PEM to add to the bundle.
 	CARoots []byte
+
+	// layer is nil without packages.
+	layer *image.Layer
 }
 
-// A Root is a guest's root, as a folder in the cache. Its programs are copies,
-// so nothing that happens to the originals reaches it.
+// A Root is a guest's root, in the cache: a folder of its own files, over a
+// layer of packages. Its files are copies, so nothing that happens to the originals reaches it.
 type Root struct {
 	Base *image.Base
 	contents
 	cacheDir string
 	entry    *cache.Entry
+	// layer and folder are nil without packages.
+	layer  *image.Layer
+	folder *cache.Entry
 }
 
 // contents describes the bytes that were copied.
@@ -62,7 +73,17 @@ type Program struct {
 
 // Get returns the root for recipe, which the caller must release. While no
 // program changes, it reads none of them.
-func Get(ctx context.Context, cacheDir string, recipe Recipe) (*Root, error) {
+func Get(ctx context.Context, cacheDir string, recipe Recipe) (_ *Root, err error) {
+	if len(recipe.Packages) > 0 {
+		if recipe.layer, err = image.OpenLayer(cacheDir, recipe.Base.Arch, recipe.Packages); err != nil {
+			return nil, err
+		}
+		defer func() {
+			if err != nil {
+				recipe.layer.Release()
+			}
+		}()
+	}
 	key, err := recipe.key()
 	if err != nil {
 		return nil, err
@@ -81,7 +102,7 @@ func Get(ctx context.Context, cacheDir string, recipe Recipe) (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	root := &Root{Base: recipe.Base, cacheDir: cacheDir, entry: entry}
+	root := &Root{Base: recipe.Base, cacheDir: cacheDir, entry: entry, layer: recipe.layer}
 	text, err := os.ReadFile(entry.Path("contents.json"))
 	if err == nil {
 		err = json.Unmarshal(text, &root.contents)
@@ -99,22 +120,46 @@ func (r Recipe) key() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	parts := []string{layout, r.Base.Digest, string(r.CARoots), guest}
-	for _, name := range slices.Sorted(maps.Keys(r.Programs)) {
-		stamp, err := cache.Stamp(r.Programs[name])
-		if err != nil {
-			return "", err
+	parts := append(r.givens(), guest)
+	for _, sources := range []map[string]string{r.Programs, r.Files} {
+		for _, name := range slices.Sorted(maps.Keys(sources)) {
+			stamp, err := cache.Stamp(sources[name])
+			if err != nil {
+				return "", err
+			}
+			parts = append(parts, name, stamp)
 		}
-		parts = append(parts, name, stamp)
 	}
 	return cache.Key(parts...), nil
 }
 
-// Dir returns the folder that is the root.
-func (r *Root) Dir() string { return r.entry.Path("root") }
+// givens returns words that cover all but the files that are copied from the host.
+func (r Recipe) givens() []string {
+	words := []string{layout, r.Base.Digest, string(r.CARoots)}
+	if r.layer != nil {
+		words = append(words, r.layer.Digest)
+	}
+	return words
+}
+
+func (r *Root) ownDir() string { return r.entry.Path("root") }
 
 // Drop releases the root and, unless someone else holds it, has it built anew the next time.
-func (r *Root) Drop() { r.entry.Drop() }
+func (r *Root) Drop() {
+	if r.folder != nil {
+		r.folder.Drop()
+	}
+	r.entry.Drop()
+	r.Release()
+}
 
 // Release lets the root be pruned.
-func (r *Root) Release() { r.entry.Release() }
+func (r *Root) Release() {
+	if r.folder != nil {
+		r.folder.Release()
+	}
+	if r.layer != nil {
+		r.layer.Release()
+	}
+	r.entry.Release()
+}

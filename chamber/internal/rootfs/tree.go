@@ -15,18 +15,13 @@ import (
 	"strings"
 
 	"github.com/emaildrop/emaildrop/chamber/internal/cache"
+	"github.com/emaildrop/emaildrop/chamber/internal/image"
 	"github.com/emaildrop/emaildrop/guest/wire"
 )
 
-// plant writes the root as the folder dir.
+// plant writes the root's own files as the folder dir.
 func (r Recipe) plant(dir string) (*contents, error) {
-	for _, folder := range []string{"", "bin", "dev", "etc", "etc/ssl", "etc/ssl/certs", "proc", "sys", "tmp", "usr", wire.Scratch} {
-		path := filepath.Join(dir, folder)
-		if err := errors.Join(os.Mkdir(path, 0o755), os.Chmod(path, 0o755)); err != nil {
-			return nil, err
-		}
-	}
-	if err := r.plantSettings(filepath.Join(dir, "etc")); err != nil {
+	if err := errors.Join(plantFolders(dir), r.plantSettings(filepath.Join(dir, "etc"))); err != nil {
 		return nil, err
 	}
 	guest, err := r.copyProgram(r.Guest, filepath.Join(dir, wire.Init))
@@ -34,20 +29,41 @@ func (r Recipe) plant(dir string) (*contents, error) {
 		return nil, err
 	}
 	c := &contents{Programs: map[string]Program{}}
-	parts := []string{layout, r.Base.Digest, string(r.CARoots), guest.SHA256}
+	parts := append(r.givens(), guest.SHA256)
+	preload := "/bin/busybox\n"
 	for _, name := range slices.Sorted(maps.Keys(r.Programs)) {
 		if name == "busybox" || name != filepath.Base(name) || !filepath.IsLocal(name) || name == "." {
 			return nil, fmt.Errorf("a program in a chamber cannot be named %q", name)
 		}
-		program, err := r.copyProgram(r.Programs[name], filepath.Join(dir, "bin", name))
+		program, err := r.copyProgram(r.Programs[name], filepath.Join(dir, image.BinDir, name))
 		if err != nil {
 			return nil, err
 		}
 		c.Programs[name] = program
-		parts = append(parts, name, program.SHA256)
+		parts, preload = append(parts, name, program.SHA256), preload+"/bin/"+name+"\n"
+	}
+	if _, err := create(filepath.Join(dir, wire.PreloadList), 0o644, strings.NewReader(preload)); err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Files)) {
+		words, err := plantFile(dir, name, r.Files[name])
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, name, words)
 	}
 	c.Digest = cache.Key(parts...)
-	return c, errors.Join(r.plantBusybox(filepath.Join(dir, "bin")), os.Symlink("../bin", filepath.Join(dir, "usr/bin")))
+	return c, r.plantBusybox(filepath.Join(dir, image.BinDir))
+}
+
+func plantFolders(dir string) (err error) {
+	for _, folder := range append(mountPoints(), "etc/ssl/certs", "tmp") {
+		err = errors.Join(err, makeFolder(filepath.Join(dir, folder)))
+	}
+	for _, folder := range image.MergedDirs() {
+		err = errors.Join(err, makeFolder(filepath.Join(dir, "usr", folder)), os.Symlink("usr/"+folder, filepath.Join(dir, folder)))
+	}
+	return err
 }
 
 func (r Recipe) plantSettings(etc string) error {
@@ -69,7 +85,7 @@ func (r Recipe) plantSettings(etc string) error {
 	return nil
 }
 
-// plantBusybox gives busybox each of its names that no program has taken.
+// plantBusybox gives busybox each of its names that no program or package has taken.
 func (r Recipe) plantBusybox(bin string) error {
 	busybox, err := os.ReadFile(r.Base.Busybox)
 	if err != nil {
@@ -83,6 +99,9 @@ func (r Recipe) plantBusybox(bin string) error {
 		return err
 	}
 	for _, name := range names {
+		if r.layer != nil && slices.Contains(r.layer.Commands, name) {
+			continue
+		}
 		if err := os.Symlink("busybox", filepath.Join(bin, name)); err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
@@ -117,7 +136,7 @@ func applets(busybox []byte) []string {
 
 // copyProgram describes the bytes that it writes, not the original.
 func (r Recipe) copyProgram(from, to string) (Program, error) {
-	original, err := openProgram(from)
+	original, err := openRegular(from)
 	if err != nil {
 		return Program{}, err
 	}

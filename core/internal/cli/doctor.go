@@ -63,6 +63,12 @@ func diagnose(ctx context.Context, h *host.Host) []chamber.Finding {
 		if err := h.Catalog().Check(t.Plugin); err != nil {
 			findings = append(findings, chamber.Finding{Subject: "tool " + t.Name, Detail: err.Error()})
 		}
+		if err := checkFiles(t); err != nil {
+			findings = append(findings, chamber.Finding{Subject: "tool " + t.Name, Detail: err.Error()})
+		}
+	}
+	for _, packages := range h.Config.PackageSets() {
+		findings = append(findings, chamber.DiagnosePackages(chambers, packages))
 	}
 	return findings
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ func (a *app) validate() *cobra.Command {
 			if err := a.checkTools(ctx, h); err != nil {
 				return err
 			}
-			a.warn("", h.Config.Warnings(h.Commands()))
+			a.warn("", h.Config.Warnings(h.Commands))
 			if err := a.checkKeys(h); err != nil {
 				return err
 			}
@@ -98,6 +99,10 @@ func (a *app) checkTools(ctx context.Context, h *host.Host) error {
 		for _, program := range t.Programs {
 			note("Unusable program", chamber.CheckProgram(program))
 		}
+		note("Unusable file", checkFiles(t))
+		if runner != nil && len(t.Packages) > 0 && h.Commands(t.Packages) == nil {
+			a.warn("", []string{fmt.Sprintf("the packages of the tool %q are not fetched yet: run `emaildrop setup`", t.Name)})
+		}
 		plugin, err := h.Catalog().Find(t.Plugin)
 		if note("Missing plugin", err); err != nil || runner == nil {
 			continue
@@ -113,6 +118,19 @@ func (a *app) checkTools(ctx context.Context, h *host.Host) error {
 		note("Invalid credential", checkHandOver(t, manifests[t.Plugin]))
 	}
 	return h.Config.Explain(mistakes)
+}
+
+func checkFiles(t *config.Tool) error {
+	for _, source := range slices.Sorted(maps.Values(t.Files)) {
+		info, err := os.Stat(source)
+		if err != nil {
+			return err
+		}
+		if !info.Mode().IsRegular() {
+			return fmt.Errorf("%s is not a file; name each file of a folder by itself", source)
+		}
+	}
+	return nil
 }
 
 func checkSettings(t *config.Tool, manifest sdk.Manifest) (err error) {

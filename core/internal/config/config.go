@@ -83,8 +83,12 @@ type Tool struct {
 	Memory   int64
 	CARoots  []byte
 	Programs []string
-	MayCall  []string
-	Hooks    []*Hook
+	// Packages are Debian's.
+	Packages []string
+	// Files maps paths in the chamber to paths on the host.
+	Files   map[string]string
+	MayCall []string
+	Hooks   []*Hook
 	// State says that the tool may keep something between its calls.
 	State bool
 	// SettingNames are the keys of the settings object.

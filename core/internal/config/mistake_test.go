@@ -139,6 +139,6 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 		c.Rules.Action(Facts{})
-		c.Warnings([]string{"sh"})
+		c.Warnings(func([]string) []string { return []string{"sh"} })
 	})
 }

@@ -122,7 +122,7 @@ func TestWarnings(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := strings.Join(c.Warnings([]string{"ls", "sh"}), "\n"); !strings.Contains(got, want) || want == "" && got != "" {
+		if got := strings.Join(c.Warnings(func(packages []string) []string { return append(packages, "ls", "sh") }), "\n"); !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%s\ngives %q, want %q", body, got, want)
 		}
 	}

@@ -33,6 +33,8 @@ type toolBlock struct {
 	Memory   *hcl.Attribute `hcl:"memory"`
 	CAFile   *hcl.Attribute `hcl:"ca_file"`
 	Programs *hcl.Attribute `hcl:"programs"`
+	Packages *hcl.Attribute `hcl:"packages"`
+	Files    *hcl.Attribute `hcl:"files"`
 	MayCall  *hcl.Attribute `hcl:"may_call"`
 	Settings *hcl.Attribute `hcl:"settings"`
 	State    *hcl.Attribute `hcl:"state"`
@@ -112,6 +114,8 @@ func (d *decoder) tool(block toolBlock) *Tool {
 		}
 		return nil
 	})
+	parse(d, block.Packages, &tool.Packages, checkPackages)
+	parse(d, block.Files, &tool.Files, d.files)
 	d.egress(tool, block)
 	parse(d, block.Credential, &tool.Credential, d.config.Credential)
 	d.settings(tool, block.Settings)

@@ -22,9 +22,9 @@ import (
 )
 
 // Warnings returns what loads but will not work, or grants more than it seems
-// to, each with its place in the file. commands are those that every chamber
-// has, or nil if that is not known.
-func (c *Config) Warnings(commands []string) (warnings []string) {
+// to, each with its place in the file. commands returns those that a chamber
+// with some packages has, or nil if that is not known.
+func (c *Config) Warnings(commands func(packages []string) []string) (warnings []string) {
 	for _, tool := range c.Tools {
 		warn := func(at hcl.Range, err error) {
 			if err != nil {
@@ -37,7 +37,7 @@ func (c *Config) Warnings(commands []string) (warnings []string) {
 		for _, form := range tool.Allow {
 			if tool.Plugin == "command" {
 				warn(tool.Range, checkShell(form))
-				warn(tool.Range, tool.checkProgram(form, commands))
+				warn(tool.Range, tool.checkProgram(form, commands(tool.Packages)))
 			}
 		}
 		for _, hook := range tool.Hooks {
@@ -112,8 +112,12 @@ func (t *Tool) checkProgram(form argv.Form, commands []string) (err error) {
 	}
 	for _, word := range form[0].Words() {
 		name := strings.TrimPrefix(strings.TrimPrefix(word, "/usr"), "/bin/")
+		// Of a package's files, only those in /bin are known here.
+		if t.Files[word] != "" || t.Files["/bin/"+name] != "" || t.Files["/usr/bin/"+name] != "" || len(t.Packages) > 0 && strings.Contains(name, "/") {
+			continue
+		}
 		if !slices.Contains(commands, name) && !slices.ContainsFunc(t.Programs, func(p string) bool { return filepath.Base(p) == name }) {
-			err = errors.Join(err, fmt.Errorf("its chamber has no program %q, only busybox's; add a static binary to programs", word))
+			err = errors.Join(err, fmt.Errorf("its chamber has no program %q; add its Debian package to packages, or a static binary to programs", word))
 		}
 	}
 	return err

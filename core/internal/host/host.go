@@ -98,16 +98,17 @@ func (h *Host) Runner() (*tool.Runner, error) {
 	return h.runner, nil
 }
 
-// Commands returns the programs that every chamber has, or nil if no chamber can be made.
-func (h *Host) Commands() []string {
+// Commands returns the programs that a chamber with packages has, or nil if none can be made.
+func (h *Host) Commands(packages []string) []string {
 	if _, err := h.Runner(); err != nil {
 		return nil
 	}
-	commands, err := h.launcher.Commands()
-	if err != nil {
+	common, commonErr := h.launcher.Commands()
+	added, addedErr := h.launcher.CommandsOf(packages)
+	if commonErr != nil || addedErr != nil {
 		return nil
 	}
-	return commands
+	return append(common, added...)
 }
 
 // noChamber is a [tool.ErrChamber] that is already well worded.

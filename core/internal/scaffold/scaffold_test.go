@@ -65,7 +65,7 @@ func addAsPackage(t *testing.T, dir string, hook sdk.Hook) {
 			t.Errorf("%s for %s is not formatted (%v):\n%s", name, hook, err, formatted)
 		}
 	}
-	if c, err := config.Load(filepath.Join(dir, "tool.hcl"), nil); err != nil || len(c.On(hook)) != 1 || len(c.Warnings(nil)) > 0 {
+	if c, err := config.Load(filepath.Join(dir, "tool.hcl"), nil); err != nil || len(c.On(hook)) != 1 || len(c.Warnings(func([]string) []string { return nil })) > 0 {
 		t.Errorf("the block for %s is not sound: %v", hook, err)
 	}
 }

@@ -24,7 +24,7 @@ func (r *Runner) launch(ctx context.Context, tool *config.Tool) (*session, error
 	if err != nil {
 		return nil, err
 	}
-	spec := chamber.Spec{Memory: tool.Memory, CARoots: tool.CARoots, Egress: tool.Online()}
+	spec := chamber.Spec{Memory: tool.Memory, CARoots: tool.CARoots, Egress: tool.Online(), Packages: tool.Packages, Files: tool.Files}
 	for _, path := range tool.Programs {
 		spec.Programs = append(spec.Programs, chamber.Program{Name: filepath.Base(path), Path: path})
 	}
