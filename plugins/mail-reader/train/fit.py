@@ -44,7 +44,7 @@ SIZES = {
     "about": Size(120, 20, 0.14),
     "new-place": Size(60, 10, 0.14),
     "event": Size(300, 40, 0.06),
-    "deadline": Size(180, 10, 0.08),
+    "deadline": Size(240, 16, 0.07),
     "cancelled": Size(120, 10, 0.1),
     "offered": Size(96, 8, 0.1),
     "start": Size(240, 24, 0.12),

@@ -24,7 +24,8 @@ func (t *target) weight() float64 {
 	return 1
 }
 
-// teachRecords shows which records announce something. An optional one is neither a yes nor a no.
+// teachRecords shows which records announce something. An optional event is neither a yes nor a no;
+// deadlines are so few that an optional one is a weak yes.
 func (l *lesson) teachRecords(_ *decide.Model, e *examples) {
 	for _, r := range l.mail.Records {
 		if l.unsure[r] {
@@ -35,8 +36,11 @@ func (l *lesson) teachRecords(_ *decide.Model, e *examples) {
 		if !event || !t.Optional {
 			e.answer(decide.Event, sample, event, 1)
 		}
-		if l.Deadlines != nil && (t == nil || !t.Optional) {
-			e.answer(decide.Deadline, sample, deadline, 1)
+		switch {
+		case deadline:
+			e.answer(decide.Deadline, sample, true, t.weight())
+		case l.Deadlines != nil && (t == nil || !t.Optional):
+			e.answer(decide.Deadline, sample, false, 1)
 		}
 		if event {
 			e.answer(decide.Cancelled, sample, t.Cancelled(), t.weight())

@@ -23,7 +23,7 @@ import (
 // A missed deadline costs more than a missed event, so less will do for one.
 const (
 	Ask         = 0.4
-	AskDeadline = 0.25
+	AskDeadline = 0.3
 	Write       = 0.84
 )
 
