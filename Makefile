@@ -41,6 +41,7 @@ demo: build
 
 ready: build
 	@scripts/need.sh $(WALLS)
+	@scripts/apparmor.sh
 	bin/emaildrop setup
 
 test: ready
@@ -93,6 +94,8 @@ lint: generators
 	$(FOR_MAC) go build ./...
 	@scripts/python.sh $(TRAIN)/requirements.txt
 	cd $(TRAIN) && for check in 'ruff check' 'ruff format --check' mypy; do ../../../.tools/python/bin/python -m $$check . || exit; done
+	@scripts/python.sh examples/plugin-breaks/requirements-stubs.txt
+	cd examples/plugin-breaks && for check in 'ruff check' 'ruff format --check' mypy; do ../../.tools/python/bin/python -m $$check . || exit; done
 	go mod tidy -diff
 	scripts/generate.sh --check
 	go test -count=1 ./test/api

@@ -69,7 +69,8 @@ type Spec struct {
 	Egress bool
 }
 
-// A Program is a file of the host that appears in a chamber as /bin/Name.
+// A Program is a file of the host that appears in a chamber as /bin/Name: a
+// static Linux program, or a script whose interpreter the chamber has.
 type Program struct {
 	Name, Path string
 	// SHA256, in hex, is checked against the bytes that enter the chamber, unless it is empty.
@@ -152,6 +153,9 @@ func checkGuest(path, arch string) error {
 // CheckProgram returns an error, with the command that builds a good one,
 // unless path is a static Linux program for the architecture of this computer's chambers.
 func CheckProgram(path string) error { return rootfs.CheckProgram(path, runtime.GOARCH) }
+
+// Interpreter returns the program that the script at path names, or "" if it is no script.
+func Interpreter(path string) string { return rootfs.Interpreter(path) }
 
 // CheckFilePath returns an error unless path can be a key of [Spec.Files].
 func CheckFilePath(path string) error { return rootfs.CheckFilePath(path) }

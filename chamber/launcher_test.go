@@ -47,15 +47,17 @@ func TestPinnedProgramMustNotChange(t *testing.T) {
 
 func TestBadSpecsAreRefused(t *testing.T) {
 	launcher, probe := quickest(t), built("probe")
-	shellScript := filepath.Join(t.TempDir(), "script")
-	must(t, os.WriteFile(shellScript, []byte("#!/bin/sh\n"), 0o755))
+	script, text := filepath.Join(t.TempDir(), "script"), filepath.Join(t.TempDir(), "text")
+	must(t, os.WriteFile(script, []byte("#!/usr/bin/env python3\n"), 0o755))
+	must(t, os.WriteFile(text, []byte("echo\n"), 0o755))
 	for want, spec := range map[string]Spec{
 		"memory must be from":      {Memory: 512},
 		"cannot be named":          {Programs: []Program{{Name: "../init", Path: probe}}},
 		"two programs":             {Programs: []Program{{Name: "a", Path: probe}, {Name: "a", Path: probe}}},
 		"no such file":             {Programs: []Program{{Name: "a", Path: probe + "x"}}},
 		"is not a file":            {Programs: []Program{{Name: "a", Path: t.TempDir()}}},
-		"CGO_ENABLED=0 GOOS=linux": {Programs: []Program{{Name: "a", Path: shellScript}}},
+		"CGO_ENABLED=0 GOOS=linux": {Programs: []Program{{Name: "a", Path: text}}},
+		`script for "python3"`:     {Programs: []Program{{Name: "a", Path: script}}, Packages: testPackages()},
 	} {
 		_, err := launcher.Launch(t.Context(), spec)
 		wantError(t, err, want)

@@ -15,13 +15,19 @@ func testPackages() []string { return []string{"jq", "mawk"} }
 func TestConformancePackagesAndFiles(t *testing.T) {
 	rooms := filepath.Join(t.TempDir(), "rooms.json")
 	must(t, os.WriteFile(rooms, []byte(`{"gym": 120}`), 0o600))
-	spec := Spec{Packages: testPackages(), Files: map[string]string{"/data/rooms.json": rooms, "/lib/rooms.json": rooms}}
+	script := filepath.Join(t.TempDir(), "script")
+	must(t, os.WriteFile(script, []byte("#!/usr/bin/jq -f\nkeys[0]"), 0o600))
+	spec := Spec{
+		Packages: testPackages(), Programs: []Program{{Name: "first", Path: script}},
+		Files: map[string]string{"/data/rooms.json": rooms, "/lib/rooms.json": rooms},
+	}
 	for _, backend := range backends() {
 		t.Run(backend, func(t *testing.T) {
 			chamber := launch(t, launcherFor(t, testConfig(backend)), spec)
 			for text, want := range map[string]string{
 				"jq .gym /data/rooms.json /usr/lib/rooms.json":       "120\n120",
 				"/usr/bin/awk -W version 2>&1 | head -c 4":           "mawk",
+				"first /data/rooms.json":                             `"gym"`,
 				"/usr/bin/env id -un":                                "tool",
 				"touch /usr/lib/new /data/rooms.json || echo walled": "walled",
 			} {

@@ -5,7 +5,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -55,7 +54,7 @@ func boot(template bool) (group int, err error) {
 		}
 	}
 	if group, err = makeGroup(); err == nil && template {
-		err = cachePrograms()
+		err = prepareTemplate()
 	}
 	return group, err
 }
@@ -169,24 +168,4 @@ func raiseLoopback() error {
 	}
 	request.SetUint16(unix.IFF_UP | unix.IFF_LOOPBACK | unix.IFF_RUNNING)
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
-}
-
-// cachePrograms reads the programs once, so that no restored copy has to. It
-// leaves packages on the disk, as they would make each restore slower.
-func cachePrograms() error {
-	list, err := os.ReadFile(wire.PreloadList)
-	for line := range strings.Lines(string(list)) {
-		err = errors.Join(err, readIntoCache(strings.TrimSuffix(line, "\n")))
-	}
-	return err
-}
-
-func readIntoCache(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = io.Copy(io.Discard, file)
-	return err
 }

@@ -23,6 +23,11 @@ jobs:
           go-version-file: go.mod
       - name: Allow the user namespaces that bubblewrap needs
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Let QEMU use KVM
+        run: |
+          echo 'KERNEL=="kvm", MODE="0666"' | sudo tee /etc/udev/rules.d/99-kvm.rules
+          sudo udevadm control --reload-rules
+          sudo udevadm trigger --settle --name-match=kvm
       - if: matrix.target == 'interop'
         uses: mamba-org/setup-micromamba@v2
       - run: make ${{ matrix.target }}

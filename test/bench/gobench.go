@@ -67,6 +67,8 @@ func (b *bench) call() error {
 	compare(waiting, t.series("BenchmarkCall/vm-new", "the same with no pool"), timesFaster)
 	compare(waiting, bwrap, timesAsMuch)
 	compare(bwrap, t.series("BenchmarkCall/bwrap-idle", "a plugin that does nothing"), timesAsMuch)
+	compare(t.series("BenchmarkCall/vm-idle", "a plugin that does nothing, in a waiting VM"),
+		t.series("BenchmarkCall/bwrap-idle", "in a new bwrap chamber"), timesAsMuch)
 	return nil
 }
 

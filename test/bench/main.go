@@ -23,7 +23,7 @@ func main() {
 	var b bench
 	flag.StringVar(&b.mail, "mail", "plugins/mail-reader/testdata/cases/everyday", "a `folder` of .eml files for the reader")
 	flag.IntVar(&b.rounds, "rounds", 5, "how often each pair is measured")
-	only := flag.String("only", "start,call,key,read,broker,growth,serve", "the groups to run")
+	only := flag.String("only", "start,packages,call,key,read,broker,growth,serve", "the groups to run")
 	flag.Parse()
 	log.SetFlags(0)
 	if err := b.run(strings.Split(*only, ",")); err != nil {
@@ -40,7 +40,10 @@ func (b *bench) run(only []string) (err error) {
 	for _, group := range []struct {
 		name    string
 		measure func() error
-	}{{"start", b.start}, {"call", b.call}, {"key", b.key}, {"read", b.read}, {"broker", b.broker}, {"growth", b.growth}, {"serve", b.serve}} {
+	}{
+		{"start", b.start}, {"packages", b.packages}, {"call", b.call}, {"key", b.key},
+		{"read", b.read}, {"broker", b.broker}, {"growth", b.growth}, {"serve", b.serve},
+	} {
 		if slices.Contains(only, group.name) {
 			if err := group.measure(); err != nil {
 				return fmt.Errorf("%s: %w", group.name, err)

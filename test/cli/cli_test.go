@@ -21,7 +21,10 @@ import (
 	"github.com/emaildrop/emaildrop/chamber"
 )
 
-func TestTranscripts(t *testing.T) {
+func TestTranscripts(t *testing.T) { runTranscripts(t, "testdata") }
+
+func runTranscripts(t *testing.T, dir string) {
+	t.Helper()
 	bin, err := filepath.Abs("../../bin")
 	if err != nil {
 		t.Fatal(err)
@@ -38,7 +41,7 @@ func TestTranscripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir:                "testdata",
+		Dir:                dir,
 		RequireUniqueNames: true,
 		Setup:              func(env *testscript.Env) error { return setUp(env, bin, cache) },
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -64,7 +67,8 @@ func setUp(env *testscript.Env, bin, cache string) error {
 	env.Vars = append(env.Vars,
 		"PATH="+bin+string(os.PathListSeparator)+env.Getenv("PATH"), "HOME="+home, "TZ=America/New_York",
 		"EMAILDROP_CACHE_DIR="+cache, "EMAILDROP_BACKEND="+backend,
-		"BIN="+bin, "CONFIG="+config, "DATA="+filepath.Join(home, ".local", "share", "emaildrop"),
+		"BIN="+bin, "EXAMPLES="+filepath.Join(bin, "..", "examples"),
+		"CONFIG="+config, "DATA="+filepath.Join(home, ".local", "share", "emaildrop"),
 		"NOW=--now=2026-09-14T12:00:00-04:00")
 	if err := startServers(env); err != nil {
 		return err

@@ -8,9 +8,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -55,12 +57,26 @@ func (b *Backend) Start(ctx context.Context, root *rootfs.Root, _ int64) (*machi
 	if err != nil {
 		return nil, err
 	}
-	return m, m.Boot(ctx, func() error {
+	err = m.Boot(ctx, func() error {
 		if err := b.spawn(m, dir); err != nil {
 			return err
 		}
 		return m.AwaitGuest()
 	})
+	if err != nil && strings.Contains(m.Console.Tail(), "bwrap: ") {
+		return nil, &machine.Lack{Detail: err.Error(), Cure: cureFor(os.DirFS("/"))}
+	}
+	return m, err
+}
+
+// cureFor says how bubblewrap is made to work on the computer whose files root holds.
+func cureFor(root fs.FS) string {
+	const setting = "apparmor_restrict_unprivileged_userns"
+	if value, _ := fs.ReadFile(root, "proc/sys/kernel/"+setting); strings.TrimSpace(string(value)) == "1" {
+		return "AppArmor keeps bubblewrap from making user namespaces: install the profile examples/bwrap.apparmor, " +
+			"or until the next boot run `sudo sysctl kernel." + setting + "=0`; or use the qemu backend"
+	}
+	return "bubblewrap 0.7 or later must be allowed to make user namespaces (see the sysctl user.max_user_namespaces); or use the qemu backend"
 }
 
 func (b *Backend) spawn(m *machine.Machine, dir string) error {
@@ -125,12 +141,13 @@ func (b *Backend) Diagnose(ctx context.Context, root *rootfs.Root, memory int64)
 		Subject: "walls", OK: true,
 		Detail: b.program + ": namespaces and seccomp, on this computer's own kernel",
 	}
-	if m, err := b.Start(ctx, root, memory); err == nil {
-		m.Kill()
-	} else {
+	m, err := b.Start(ctx, root, memory)
+	if lack, ok := errors.AsType[*machine.Lack](err); ok {
+		walls.OK, walls.Detail, walls.Cure = false, lack.Detail, lack.Cure
+	} else if err != nil {
 		walls.OK, walls.Detail = false, err.Error()
-		walls.Cure = "bubblewrap 0.7 or later must be allowed to make user namespaces (see the sysctls " +
-			"user.max_user_namespaces and kernel.apparmor_restrict_unprivileged_userns); or use the qemu backend"
+	} else {
+		m.Kill()
 	}
 	return []machine.Finding{walls}
 }

@@ -34,12 +34,47 @@ func (m *monitor) prepare() error {
 		`{"capabilities": [{"capability": "x-ignore-shared", "state": true}, {"capability": "events", "state": true}]}`, nil)
 }
 
-// migrate runs command, "migrate" or "migrate-incoming", on state, to its end.
-func (m *monitor) migrate(command string, state *os.File) error {
-	if err := m.execute("getfd", `{"fdname": "state"}`, unix.UnixRights(int(state.Fd()))); err != nil {
+// save writes the state of the stopped machine to state.
+func (m *monitor) save(state io.Writer) error {
+	ours, theirs, err := os.Pipe()
+	if err != nil {
 		return err
 	}
-	err := m.execute(command, `{"uri": "fd:state"}`, nil)
+	defer ours.Close()
+	copied := make(chan error, 1)
+	go func() {
+		defer ours.Close() // If state is full, QEMU must not wait for a reader.
+		_, err := io.Copy(state, ours)
+		copied <- err
+	}()
+	if err := m.migrate("migrate", theirs); err != nil {
+		return err
+	}
+	return <-copied
+}
+
+// load gives a waiting machine the state that save wrote.
+func (m *monitor) load(state io.Reader) error {
+	theirs, ours, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer ours.Close()
+	go func() {
+		defer ours.Close()
+		_, _ = io.Copy(ours, state) // QEMU tells of a state that is cut short.
+	}()
+	return m.migrate("migrate-incoming", theirs)
+}
+
+// migrate hands QEMU its end of a pipe, and runs command on that to its end.
+// QEMU 11 takes no plain file for this.
+func (m *monitor) migrate(command string, pipe *os.File) error {
+	err := m.execute("getfd", `{"fdname": "state"}`, unix.UnixRights(int(pipe.Fd())))
+	if pipe.Close(); err != nil {
+		return err
+	}
+	err = m.execute(command, `{"uri": "fd:state"}`, nil)
 	for err == nil && m.migration != "completed" {
 		if m.migration == "failed" {
 			return errors.New("QEMU could not move the machine's state")

@@ -25,6 +25,7 @@ type plan struct {
 	root  *rootfs.Root
 	media *cache.Entry
 	ram   int64
+	kvm   acceleration
 	// grudge is how long a failure to make a snapshot is taken to hold.
 	grudge time.Duration
 }
@@ -34,7 +35,7 @@ func (b *Backend) plan(ctx context.Context, root *rootfs.Root, memory int64) (*p
 	if err != nil {
 		return nil, err
 	}
-	return &plan{Backend: b, root: root, media: media, ram: root.MachineMemory(memory), grudge: 24 * time.Hour}, nil
+	return &plan{Backend: b, root: root, media: media, ram: root.MachineMemory(memory), kvm: b.kvmProbe.probe(), grudge: 24 * time.Hour}, nil
 }
 
 // hardware returns the arguments that describe the machine. Descriptor 3 is
@@ -50,7 +51,7 @@ func (p *plan) hardware() []string {
 		"-accel", accelerator, "-cpu", cpu, "-m", fmt.Sprint(p.ram >> 20),
 		"-machine", p.board.machine + ",memory-backend=ram",
 		"-object", fmt.Sprintf("memory-backend-file,id=ram,size=%d,mem-path=/proc/self/fd/3,share=on", p.ram),
-		"-chardev", "socket,id=monitor,fd=4", "-mon", "monitor,mode=control",
+		"-chardev", "socket,id=monitor,fd=4", "-qmp", "chardev:monitor",
 		"-device", "pcie-root-port,id=bay,chassis=1,addr=1",
 		"-drive", "if=none,id=root,format=raw,readonly=on,file=" + strings.ReplaceAll(p.media.Path(rootfs.Disk), ",", ",,"),
 		"-device", "virtio-blk-pci,drive=root,addr=2",
@@ -59,7 +60,8 @@ func (p *plan) hardware() []string {
 
 // kernel returns the arguments that say what to boot.
 func (p *plan) kernel(options ...string) []string {
-	options = append(options, p.board.kernelOptions, "quiet panic=-1 nowatchdog", fmt.Sprintf("%s=%d", wire.PortOption, wire.Port))
+	// The kernel's self-tests of ciphers that no guest uses are slow under emulation.
+	options = append(options, p.board.kernelOptions, "quiet panic=-1 nowatchdog cryptomgr.notests", fmt.Sprintf("%s=%d", wire.PortOption, wire.Port))
 	return []string{"-kernel", p.root.Base.Kernel, "-initrd", p.media.Path(rootfs.Initrd), "-append", strings.Join(options, " ")}
 }
 

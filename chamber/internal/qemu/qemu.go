@@ -33,13 +33,14 @@ type Backend struct {
 	Config
 	program   string
 	board     board
-	kvm       acceleration
+	kvmProbe  *kvmProbe
 	snapshots cache.Shelf
 }
 
-// New finds QEMU, and whether it can use KVM.
+// New finds QEMU.
 func New(config Config) (*Backend, error) {
-	b := &Backend{Config: config, kvm: findKVM(config.Arch), snapshots: cache.Shelf(filepath.Join(config.CacheDir, "snapshot"))}
+	b := &Backend{Config: config, snapshots: cache.Shelf(filepath.Join(config.CacheDir, "snapshot"))}
+	b.kvmProbe = &kvmProbe{arch: config.Arch, device: "/dev/kvm", processor: describeProcessor(), log: config.Log}
 	var err error
 	if b.board, err = boardFor(config.Arch); err != nil {
 		return nil, err
@@ -87,9 +88,10 @@ func (b *Backend) Diagnose(ctx context.Context, root *rootfs.Root, memory int64)
 		snapshots.Detail = "not possible here, so each chamber boots: " + err.Error()
 		snapshots.Cure = "they need QEMU 7.2 or later, and room in " + b.CacheDir
 	}
+	kvm := b.kvmProbe.probe()
 	return []machine.Finding{
 		{Subject: "walls", OK: true, Detail: b.program + ": a virtual machine with a kernel of its own"},
-		{Subject: "acceleration", OK: true, Detail: b.kvm.detail, Cure: b.kvm.cure},
+		{Subject: "acceleration", OK: true, Detail: kvm.detail, Cure: kvm.cure},
 		snapshots,
 	}
 }

@@ -120,7 +120,7 @@ func (p *plan) save(ctx context.Context, path string) (booted bool, err error) {
 		if err := i.monitor.execute("stop", `{}`, nil); err != nil {
 			return err
 		}
-		if err := i.monitor.migrate("migrate", state); err != nil {
+		if err := i.monitor.save(state); err != nil {
 			return err
 		}
 		return pack(path, i.ram, state)
@@ -154,7 +154,7 @@ func (p *plan) restore(ctx context.Context, path string) (*machine.Machine, erro
 		if err := i.monitor.prepare(); err != nil {
 			return err
 		}
-		if err := i.monitor.migrate("migrate-incoming", state); err != nil {
+		if err := i.monitor.load(state); err != nil {
 			return err
 		}
 		if err := i.monitor.execute("device_add", `{"driver": "vhost-user-vsock-pci", "chardev": "vsock", "bus": "bay"}`, nil); err != nil {

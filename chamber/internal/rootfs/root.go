@@ -16,7 +16,7 @@ import (
 )
 
 // layout changes whenever this package would make something else of the same Recipe.
-const layout = "3"
+const layout = "4"
 
 // The folders of the cache that hold roots, and the disks and whole folders made of them.
 const (

@@ -53,7 +53,18 @@ func (r Recipe) plant(dir string) (*contents, error) {
 		parts = append(parts, name, words)
 	}
 	c.Digest = cache.Key(parts...)
-	return c, r.plantBusybox(filepath.Join(dir, image.BinDir))
+	if err := r.plantBusybox(filepath.Join(dir, image.BinDir)); err != nil {
+		return nil, err
+	}
+	for name, program := range c.Programs {
+		if interpreter := Interpreter(filepath.Join(dir, image.BinDir, name)); interpreter != "" {
+			if program.Flaw = ""; r.lacks(dir, interpreter) {
+				program.Flaw = fmt.Sprintf("is a script for %q, which its chamber lacks: add the Debian package that has it to the tool's packages", interpreter)
+			}
+			c.Programs[name] = program
+		}
+	}
+	return c, nil
 }
 
 func plantFolders(dir string) (err error) {

@@ -24,3 +24,18 @@ func FuzzApplets(f *testing.F) {
 		}
 	})
 }
+
+func TestParseInterpreter(t *testing.T) {
+	for head, want := range map[string]string{
+		"#!/bin/sh\necho":                 "/bin/sh",
+		"#! /usr/bin/python3 -u":          "/usr/bin/python3",
+		"#!/usr/bin/env -S A=b perl -w\n": "perl",
+		"#!/bin/sh\r\n":                   "/bin/sh\r",
+		"#!\n/bin/sh":                     "",
+		"\x7fELF":                         "",
+	} {
+		if got := parseInterpreter(head); got != want {
+			t.Errorf("%q: got %q, want %q", head, got, want)
+		}
+	}
+}

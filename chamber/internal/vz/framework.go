@@ -69,7 +69,9 @@ func (m *appleMachine) addConsole(config *framework.VirtualMachineConfiguration)
 
 func addDisk(config *framework.VirtualMachineConfiguration, path string) error {
 	const readOnly = true
-	attachment, err := framework.NewDiskImageStorageDeviceAttachment(path, readOnly)
+	// With the default caching, Linux guests on Apple silicon have seen their disks corrupted.
+	attachment, err := framework.NewDiskImageStorageDeviceAttachmentWithCacheAndSync(path, readOnly,
+		framework.DiskImageCachingModeCached, framework.DiskImageSynchronizationModeFsync)
 	if err != nil {
 		return err
 	}
@@ -90,17 +92,18 @@ func addSocket(config *framework.VirtualMachineConfiguration) error {
 	return nil
 }
 
-func (m *appleMachine) connect() (_ net.Conn, err error) {
+func (m *appleMachine) start() (err error) {
 	devices := m.vm.SocketDevices()
 	if len(devices) != 1 {
-		return nil, fmt.Errorf("the machine has %d socket devices", len(devices))
+		return fmt.Errorf("the machine has %d socket devices", len(devices))
 	}
 	if m.listener, err = devices[0].Listen(wire.Port); err != nil {
-		return nil, err
+		return err
 	}
-	if err := m.vm.Start(); err != nil {
-		return nil, err
-	}
+	return m.vm.Start()
+}
+
+func (m *appleMachine) connect() (_ net.Conn, err error) {
 	if m.guest, err = m.listener.Accept(); err != nil {
 		return nil, err
 	}

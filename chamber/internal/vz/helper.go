@@ -18,9 +18,10 @@ type hardware struct {
 
 // A virtualMachine is what the helper needs of the framework.
 type virtualMachine interface {
-	// connect starts the machine, and waits for the first connection from its guest.
+	start() error
+	// connect waits for the first connection from the guest.
 	connect() (net.Conn, error)
-	// wait returns when the machine has stopped.
+	// wait returns when the machine has stopped, also if it did so before the call.
 	wait()
 }
 
@@ -59,10 +60,15 @@ func relay(vm virtualMachine, host net.Conn, lifeline io.Reader) error {
 	}
 	go pour(io.Discard, lifeline)
 	go func() {
-		vm.wait()
-		ended <- errors.New("the machine stopped")
-	}()
-	go func() {
+		// A machine that fails to start also stops, and only start knows why.
+		if err := vm.start(); err != nil {
+			ended <- err
+			return
+		}
+		go func() {
+			vm.wait()
+			ended <- errors.New("the machine stopped")
+		}()
 		guest, err := vm.connect()
 		if err != nil {
 			ended <- err

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/emaildrop/emaildrop/chamber/internal/machine"
 	"github.com/emaildrop/emaildrop/guest/wire"
@@ -26,23 +27,28 @@ func TestMain(m *testing.M) {
 // A standIn is a machine that does as its name says.
 type standIn string
 
+func (s standIn) start() error {
+	if s == "fails" {
+		time.Sleep(20 * time.Millisecond) // It has stopped before it says why.
+		return errors.New("no entitlement")
+	}
+	return nil
+}
+
 func (s standIn) connect() (net.Conn, error) {
-	switch s {
-	case "echoes":
+	if s == "echoes" {
 		host, guest := net.Pipe()
 		go func() {
 			_ = wire.Write(guest, &wire.Greeting{Version: wire.Version})
 			_, _ = io.Copy(guest, guest)
 		}()
 		return host, nil
-	case "fails":
-		return nil, errors.New("no entitlement")
 	}
 	select {}
 }
 
 func (s standIn) wait() {
-	if s != "stops" {
+	if s != "stops" && s != "fails" {
 		select {}
 	}
 }

@@ -41,10 +41,12 @@ func (c Catalog) installedPath(name string) string {
 	return filepath.Join(c.DataDir, DirName, Prefix+name)
 }
 
-// Inspect reads the binary at path as a plugin that could be installed.
+// Inspect reads the binary or script at path as a plugin that could be installed.
 func (c Catalog) Inspect(path string) (Plugin, error) {
 	name := strings.TrimPrefix(filepath.Base(path), Prefix)
-	if err := chamber.CheckProgram(path); err != nil {
+	if chamber.Interpreter(path) != "" {
+		name = strings.TrimSuffix(name, filepath.Ext(name))
+	} else if err := chamber.CheckProgram(path); err != nil {
 		return Plugin{}, err
 	}
 	if err := CheckName(name); err != nil {

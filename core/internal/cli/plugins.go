@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/emaildrop/emaildrop/chamber"
 	"github.com/emaildrop/emaildrop/core/internal/catalog"
 	"github.com/emaildrop/emaildrop/core/internal/config"
 	"github.com/emaildrop/emaildrop/core/internal/host"
@@ -62,11 +66,19 @@ func (a *app) installPlugin(ctx context.Context, h *host.Host, args []string) er
 	if err != nil {
 		return err
 	}
+	interpreter := chamber.Interpreter(plugin.Path)
+	needsPackages := interpreter != "" && !slices.Contains(h.Commands(nil), path.Base(interpreter))
+	if needsPackages && h.Config.ToolFor(plugin.Name) == nil {
+		return a.installScript(plugins, plugin, interpreter)
+	}
 	runner, err := h.Runner()
 	if err != nil {
 		return err
 	}
 	manifest, err := runner.Describe(ctx, plugin)
+	if err != nil && interpreter != "" && !needsPackages {
+		err = fmt.Errorf("%w; a shell script runs through the command plugin, and a plugin in Go is built with `CGO_ENABLED=0 GOOS=linux GOARCH=%s go build`", err, runtime.GOARCH)
+	}
 	if err != nil {
 		return fmt.Errorf("%s did not describe itself: %w", plugin.Path, err)
 	}
@@ -83,6 +95,18 @@ func (a *app) installPlugin(ctx context.Context, h *host.Host, args []string) er
 	a.say("# block; read what it asks for (egress, pin, settings, hooks) before you paste it.")
 	suggestion := cmp.Or(manifest.Suggestion, fmt.Sprintf("tool %[1]q {\n  plugin = %[1]q\n}", plugin.Name))
 	_, err = fmt.Fprintln(a.stdout, plain.Block(strings.TrimSpace(suggestion)))
+	return err
+}
+
+// installScript does not ask the plugin what it is, as no tool says yet which packages it runs on.
+func (a *app) installScript(plugins catalog.Catalog, plugin catalog.Plugin, interpreter string) error {
+	if err := plugins.Install(plugin); err != nil {
+		return err
+	}
+	a.say("# Installed %s, sha256 %s", plugin.Name, plugin.SHA256)
+	a.say("# It is a script for %q, and has not been run. Declare it with the Debian packages", interpreter)
+	a.say("# that it needs; then run `emaildrop setup` and `emaildrop validate`.")
+	_, err := fmt.Fprintf(a.stdout, "tool %[1]q {\n  plugin   = %[1]q\n  packages = []\n}\n", plugin.Name)
 	return err
 }
 

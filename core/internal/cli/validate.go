@@ -97,7 +97,9 @@ func (a *app) checkTools(ctx context.Context, h *host.Host) error {
 			return err
 		}
 		for _, program := range t.Programs {
-			note("Unusable program", chamber.CheckProgram(program))
+			if chamber.Interpreter(program) == "" {
+				note("Unusable program", chamber.CheckProgram(program))
+			}
 		}
 		note("Unusable file", checkFiles(t))
 		if runner != nil && len(t.Packages) > 0 && h.Commands(t.Packages) == nil {

@@ -31,6 +31,14 @@ func (d *decoder) files(files map[string]string) (_ map[string]string, err error
 	return files, err
 }
 
+// ToolFor returns the first tool that runs the plugin of that name, or nil.
+func (c *Config) ToolFor(plugin string) *Tool {
+	if i := slices.IndexFunc(c.Tools, func(tool *Tool) bool { return tool.Plugin == plugin }); i >= 0 {
+		return c.Tools[i]
+	}
+	return nil
+}
+
 // PackageSets returns the packages of each tool that has some.
 func (c *Config) PackageSets() (sets [][]string) {
 	for _, tool := range c.Tools {

@@ -42,6 +42,7 @@ func BenchmarkCall(b *testing.B) {
 		{"vm-waiting", "auto", bin, "mail-reader", true},
 		{"vm-new", "auto", bin, "mail-reader", false},
 		{"bwrap-new", "bwrap", bin, "mail-reader", false},
+		{"vm-idle", "auto", filepath.Dir(idle), "idle", true},
 		{"bwrap-idle", "bwrap", filepath.Dir(idle), "idle", false},
 	} {
 		b.Run(bench.name, func(b *testing.B) {

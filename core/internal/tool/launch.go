@@ -80,12 +80,17 @@ func (r *Runner) Describe(ctx context.Context, plugin catalog.Plugin) (sdk.Manif
 	if err := r.recordChamber(NewTrace(), plugin.Name); err != nil {
 		return sdk.Manifest{}, err
 	}
-	s, err := r.launchPlugin(ctx, plugin, chamber.Spec{})
+	spec, timeout := chamber.Spec{}, describeTimeout
+	// A script cannot start without what its tool gives it.
+	if tool := r.Config.ToolFor(plugin.Name); tool != nil && chamber.Interpreter(plugin.Path) != "" {
+		spec, timeout = chamber.Spec{Memory: tool.Memory, Packages: tool.Packages, Files: tool.Files}, max(timeout, tool.Timeout)
+	}
+	s, err := r.launchPlugin(ctx, plugin, spec)
 	if err != nil {
 		return sdk.Manifest{}, err
 	}
 	defer s.close()
-	ctx, cancel := withTimeout(ctx, describeTimeout)
+	ctx, cancel := withTimeout(ctx, timeout)
 	defer cancel()
 	return s.describe(ctx)
 }
