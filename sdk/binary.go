@@ -77,6 +77,9 @@ func countFields(data []byte, message protoreflect.MessageDescriptor) (count int
 		}
 		count++
 		field := message.Fields().ByNumber(number)
+		if field != nil && field.IsPacked() && kind == protowire.BytesType {
+			count += length // each byte may be a number
+		}
 		if field != nil && field.Message() != nil && kind == protowire.BytesType {
 			_, _, tag := protowire.ConsumeTag(data)
 			inner, _ := protowire.ConsumeBytes(data[tag:])

@@ -62,6 +62,15 @@ type Call struct {
 	// Page is the address of the user's page on those two hooks, or empty if
 	// `emaildrop serve` has never run. It holds the page's secret.
 	Page string
+
+	// WantsParts, on [HookMail], says that a tool is on [HookPart]. Without it,
+	// [Result.Parts] need no Data.
+	WantsParts bool
+	// Part is what to read, on [HookPart].
+	Part Part
+	// Documents are what the part tools made of the mail's parts. With them the
+	// tools on [HookMail] are called a second time, and that result counts.
+	Documents []Document
 }
 
 // MaxState is the most that a tool may keep between its calls, in bytes.
@@ -95,7 +104,8 @@ type Hook string
 // The hooks, in the order in which a mail meets them.
 const (
 	HookPoll  Hook = "poll"  // fetches mail: returns Mails and Cursor
-	HookMail  Hook = "mail"  // reads a mail: returns Mail, Links, Events and Changes
+	HookMail  Hook = "mail"  // reads a mail: returns Mail, Links, Events, Changes and Parts
+	HookPart  Hook = "part"  // reads a part that was left unread: returns a Document
 	HookText  Hook = "text"  // reads its text again: returns more Events and Changes, and Amendments
 	HookEvent Hook = "event" // adds to an event: returns Notes
 	HookWrite Hook = "write" // writes calendars: returns Written

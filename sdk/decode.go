@@ -24,6 +24,7 @@ func decodeCall(c *protocol.Call) *Call {
 		}),
 		KeepsState: c.GetKeepsState(), State: c.GetState(), Stdin: c.GetStdin(), Links: each(c.GetLinks(), decodeLink),
 		Notices: each(c.GetNotices(), decodeNotice), Omitted: int(c.GetOmitted()), Page: c.GetPage(),
+		WantsParts: c.GetWantsParts(), Part: decodePart(c.GetPart()), Documents: each(c.GetDocuments(), decodeDocument),
 	}
 }
 
@@ -46,7 +47,19 @@ func decodeResult(r *protocol.Result) *Result {
 		Amendments: each(r.GetAmendments(), func(a *protocol.Amendment) Amendment {
 			return Amendment{UID: a.GetUid(), Title: a.GetTitle(), Location: a.GetLocation(), Hold: a.GetHold()}
 		}),
+		Parts: each(r.GetParts(), decodePart), Document: decodeDocument(r.GetDocument()),
 	}
+}
+
+func decodePart(p *protocol.Part) Part {
+	return Part{
+		ID: p.GetId(), Name: p.GetName(), Reason: p.GetReason(), Whole: p.GetWhole(),
+		Type: p.GetType(), Data: p.GetData(), Pages: each(p.GetPages(), func(page int32) int { return int(page) }), URL: p.GetUrl(),
+	}
+}
+
+func decodeDocument(d *protocol.Document) Document {
+	return Document{Type: d.GetType(), Data: d.GetData(), Unsure: d.GetUnsure(), Part: d.GetPart(), Source: d.GetSource()}
 }
 
 func decodeLink(l *protocol.Link) Link { return Link{URL: l.GetUrl(), Text: l.GetText()} }
@@ -95,7 +108,7 @@ func decodeEvent(e *protocol.Event) Event {
 		Evidence: e.GetEvidence(), Review: e.GetReview(),
 		Notes: e.GetNotes(), Sender: e.GetSender(), Subject: e.GetSubject(),
 		Kind: Kind(e.GetKind()), Confidence: e.GetConfidence(), Reference: e.GetReference(), People: e.GetPeople(),
-		Label: e.GetLabel(),
+		Label: e.GetLabel(), FoundIn: e.GetFoundIn(),
 	}
 }
 

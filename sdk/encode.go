@@ -27,6 +27,7 @@ func encodeCall(c *Call) *protocol.Call {
 		}),
 		KeepsState: c.KeepsState, State: c.State, Stdin: c.Stdin, Links: each(c.Links, encodeLink),
 		Notices: each(c.Notices, encodeNotice), Omitted: small(c.Omitted), Page: text(c.Page),
+		WantsParts: c.WantsParts, Part: encodePart(c.Part), Documents: each(c.Documents, encodeDocument),
 	}
 }
 
@@ -49,7 +50,19 @@ func encodeResult(r *Result) *protocol.Result {
 		Amendments: each(r.Amendments, func(a Amendment) *protocol.Amendment {
 			return &protocol.Amendment{Uid: text(a.UID), Title: text(a.Title), Location: text(a.Location), Hold: text(a.Hold)}
 		}),
+		Parts: each(r.Parts, encodePart), Document: encodeDocument(r.Document),
 	}
+}
+
+func encodePart(p Part) *protocol.Part {
+	return &protocol.Part{
+		Id: text(p.ID), Name: text(p.Name), Reason: text(p.Reason), Whole: p.Whole,
+		Type: text(p.Type), Data: p.Data, Pages: each(p.Pages, small), Url: text(p.URL),
+	}
+}
+
+func encodeDocument(d Document) *protocol.Document {
+	return &protocol.Document{Type: text(d.Type), Data: d.Data, Unsure: each(d.Unsure, text), Part: text(d.Part), Source: text(d.Source)}
 }
 
 func encodeLink(l Link) *protocol.Link { return &protocol.Link{Url: text(l.URL), Text: text(l.Text)} }
@@ -98,7 +111,7 @@ func encodeEvent(e Event) *protocol.Event {
 		Evidence: text(e.Evidence), Review: text(e.Review),
 		Notes: each(e.Notes, text), Sender: text(e.Sender), Subject: text(e.Subject),
 		Kind: text(e.Kind), Confidence: e.Confidence, Reference: text(e.Reference), People: each(e.People, text),
-		Label: text(e.Label),
+		Label: text(e.Label), FoundIn: text(e.FoundIn),
 	}
 }
 

@@ -68,6 +68,9 @@ type Event struct {
 	// Label is filled in by emaildrop, from the user's rules. On the write, notify
 	// and digest hooks, Title already begins with it: "Leo: Picture Day".
 	Label string
+
+	// FoundIn is the [Document.Source] of the document that Evidence is from, if any.
+	FoundIn string
 }
 
 // Kind says what sort of entry an event is. Empty means [KindEvent].

@@ -50,6 +50,12 @@ type Result struct {
 	// State carries a changed [Call.State] to emaildrop; [Plugin.Call] fills it
 	// in. Nil leaves the tool's state as it is.
 	State State
+
+	// Parts are the attachments and links that were not read, on [HookMail].
+	Parts []Part
+	// Document is what was made of the part, on [HookPart]. The zero Document
+	// leaves the part to the next tool.
+	Document Document
 }
 
 // An Amendment changes the events in [Call.Events] that have its UID. An empty

@@ -40,7 +40,13 @@ func run(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
 	if len(call.Argv) == 0 {
 		return nil, errors.New("argv is empty: its first word names the program to run")
 	}
+	if call.Hook == sdk.HookPart {
+		call.Stdin = call.Part.Data
+	}
 	result, err := execute(ctx, call.Argv[0], call.Argv[1:], call.Stdin)
+	if err == nil && call.Hook == sdk.HookPart && result.ExitCode == 0 {
+		result.Document, result.Text = sdk.Document{Data: []byte(result.Text)}, ""
+	}
 	if err == nil && call.Hook == sdk.HookEvent && result.ExitCode == 0 {
 		result.Notes, result.Text = notes(result.Text), ""
 	}

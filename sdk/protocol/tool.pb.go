@@ -260,7 +260,7 @@ func (x *Setting) GetRequired() bool {
 type Call struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Trace string                 `protobuf:"bytes,1,opt,name=trace,proto3" json:"trace,omitempty"`
-	// "poll", "mail", "text", "event", "write", "notify", "digest", or empty for a direct call.
+	// "poll", "mail", "part", "text", "event", "write", "notify", "digest", or empty for a direct call.
 	Hook string   `protobuf:"bytes,2,opt,name=hook,proto3" json:"hook,omitempty"`
 	Argv []string `protobuf:"bytes,3,rep,name=argv,proto3" json:"argv,omitempty"`
 	// The tool's settings, as a JSON object.
@@ -287,7 +287,12 @@ type Call struct {
 	// How many more notices there were.
 	Omitted int32 `protobuf:"varint,21,opt,name=omitted,proto3" json:"omitted,omitempty"`
 	// The address of the user's page, which is a secret.
-	Page          string `protobuf:"bytes,22,opt,name=page,proto3" json:"page,omitempty"`
+	Page string `protobuf:"bytes,22,opt,name=page,proto3" json:"page,omitempty"`
+	// On "mail": a tool is on the "part" hook, so parts are wanted with their data.
+	WantsParts bool  `protobuf:"varint,23,opt,name=wants_parts,json=wantsParts,proto3" json:"wants_parts,omitempty"`
+	Part       *Part `protobuf:"bytes,24,opt,name=part,proto3" json:"part,omitempty"`
+	// On "mail", the second time: what the "part" tools made of the parts.
+	Documents     []*Document `protobuf:"bytes,25,rep,name=documents,proto3" json:"documents,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -476,6 +481,210 @@ func (x *Call) GetPage() string {
 	return ""
 }
 
+func (x *Call) GetWantsParts() bool {
+	if x != nil {
+		return x.WantsParts
+	}
+	return false
+}
+
+func (x *Call) GetPart() *Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *Call) GetDocuments() []*Document {
+	if x != nil {
+		return x.Documents
+	}
+	return nil
+}
+
+// An attachment or a link that a "mail" tool could not read.
+type Part struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Name  string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// What the user is told if no tool reads it.
+	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	// It is all that was handed in.
+	Whole bool   `protobuf:"varint,4,opt,name=whole,proto3" json:"whole,omitempty"`
+	Type  string `protobuf:"bytes,5,opt,name=type,proto3" json:"type,omitempty"`
+	Data  []byte `protobuf:"bytes,6,opt,name=data,proto3" json:"data,omitempty"`
+	// The pages that were not read, from 1. None means all.
+	Pages         []int32 `protobuf:"varint,7,rep,packed,name=pages,proto3" json:"pages,omitempty"`
+	Url           string  `protobuf:"bytes,8,opt,name=url,proto3" json:"url,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Part) Reset() {
+	*x = Part{}
+	mi := &file_tool_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Part) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Part) ProtoMessage() {}
+
+func (x *Part) ProtoReflect() protoreflect.Message {
+	mi := &file_tool_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Part.ProtoReflect.Descriptor instead.
+func (*Part) Descriptor() ([]byte, []int) {
+	return file_tool_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Part) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Part) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Part) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Part) GetWhole() bool {
+	if x != nil {
+		return x.Whole
+	}
+	return false
+}
+
+func (x *Part) GetType() string {
+	if x != nil {
+		return x.Type
+	}
+	return ""
+}
+
+func (x *Part) GetData() []byte {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
+func (x *Part) GetPages() []int32 {
+	if x != nil {
+		return x.Pages
+	}
+	return nil
+}
+
+func (x *Part) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+// What a "part" tool made of a part.
+type Document struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Type  string                 `protobuf:"bytes,1,opt,name=type,proto3" json:"type,omitempty"`
+	Data  []byte                 `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
+	// Words that may have been misread.
+	Unsure []string `protobuf:"bytes,3,rep,name=unsure,proto3" json:"unsure,omitempty"`
+	// These two are filled in by emaildrop.
+	Part          string `protobuf:"bytes,4,opt,name=part,proto3" json:"part,omitempty"`
+	Source        string `protobuf:"bytes,5,opt,name=source,proto3" json:"source,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Document) Reset() {
+	*x = Document{}
+	mi := &file_tool_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Document) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Document) ProtoMessage() {}
+
+func (x *Document) ProtoReflect() protoreflect.Message {
+	mi := &file_tool_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Document.ProtoReflect.Descriptor instead.
+func (*Document) Descriptor() ([]byte, []int) {
+	return file_tool_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Document) GetType() string {
+	if x != nil {
+		return x.Type
+	}
+	return ""
+}
+
+func (x *Document) GetData() []byte {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
+func (x *Document) GetUnsure() []string {
+	if x != nil {
+		return x.Unsure
+	}
+	return nil
+}
+
+func (x *Document) GetPart() string {
+	if x != nil {
+		return x.Part
+	}
+	return ""
+}
+
+func (x *Document) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
 type Link struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Url           string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
@@ -486,7 +695,7 @@ type Link struct {
 
 func (x *Link) Reset() {
 	*x = Link{}
-	mi := &file_tool_proto_msgTypes[6]
+	mi := &file_tool_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -498,7 +707,7 @@ func (x *Link) String() string {
 func (*Link) ProtoMessage() {}
 
 func (x *Link) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[6]
+	mi := &file_tool_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -511,7 +720,7 @@ func (x *Link) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Link.ProtoReflect.Descriptor instead.
 func (*Link) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{6}
+	return file_tool_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Link) GetUrl() string {
@@ -548,7 +757,7 @@ type Notice struct {
 
 func (x *Notice) Reset() {
 	*x = Notice{}
-	mi := &file_tool_proto_msgTypes[7]
+	mi := &file_tool_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -560,7 +769,7 @@ func (x *Notice) String() string {
 func (*Notice) ProtoMessage() {}
 
 func (x *Notice) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[7]
+	mi := &file_tool_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -573,7 +782,7 @@ func (x *Notice) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Notice.ProtoReflect.Descriptor instead.
 func (*Notice) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{7}
+	return file_tool_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Notice) GetId() int64 {
@@ -659,7 +868,7 @@ type Amendment struct {
 
 func (x *Amendment) Reset() {
 	*x = Amendment{}
-	mi := &file_tool_proto_msgTypes[8]
+	mi := &file_tool_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -671,7 +880,7 @@ func (x *Amendment) String() string {
 func (*Amendment) ProtoMessage() {}
 
 func (x *Amendment) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[8]
+	mi := &file_tool_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -684,7 +893,7 @@ func (x *Amendment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Amendment.ProtoReflect.Descriptor instead.
 func (*Amendment) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{8}
+	return file_tool_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Amendment) GetUid() string {
@@ -736,13 +945,15 @@ type Result struct {
 	State         []byte       `protobuf:"bytes,15,opt,name=state,proto3,oneof" json:"state,omitempty"`
 	Links         []*Link      `protobuf:"bytes,16,rep,name=links,proto3" json:"links,omitempty"`
 	Amendments    []*Amendment `protobuf:"bytes,17,rep,name=amendments,proto3" json:"amendments,omitempty"`
+	Parts         []*Part      `protobuf:"bytes,18,rep,name=parts,proto3" json:"parts,omitempty"`
+	Document      *Document    `protobuf:"bytes,19,opt,name=document,proto3" json:"document,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_tool_proto_msgTypes[9]
+	mi := &file_tool_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -754,7 +965,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[9]
+	mi := &file_tool_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -767,7 +978,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{9}
+	return file_tool_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Result) GetText() []byte {
@@ -889,6 +1100,20 @@ func (x *Result) GetAmendments() []*Amendment {
 	return nil
 }
 
+func (x *Result) GetParts() []*Part {
+	if x != nil {
+		return x.Parts
+	}
+	return nil
+}
+
+func (x *Result) GetDocument() *Document {
+	if x != nil {
+		return x.Document
+	}
+	return nil
+}
+
 // A mail that a poll tool knows of and could not fetch.
 type Missed struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -903,7 +1128,7 @@ type Missed struct {
 
 func (x *Missed) Reset() {
 	*x = Missed{}
-	mi := &file_tool_proto_msgTypes[10]
+	mi := &file_tool_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -915,7 +1140,7 @@ func (x *Missed) String() string {
 func (*Missed) ProtoMessage() {}
 
 func (x *Missed) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[10]
+	mi := &file_tool_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -928,7 +1153,7 @@ func (x *Missed) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Missed.ProtoReflect.Descriptor instead.
 func (*Missed) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{10}
+	return file_tool_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Missed) GetId() string {
@@ -978,7 +1203,7 @@ type Mail struct {
 
 func (x *Mail) Reset() {
 	*x = Mail{}
-	mi := &file_tool_proto_msgTypes[11]
+	mi := &file_tool_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -990,7 +1215,7 @@ func (x *Mail) String() string {
 func (*Mail) ProtoMessage() {}
 
 func (x *Mail) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[11]
+	mi := &file_tool_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1003,7 +1228,7 @@ func (x *Mail) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Mail.ProtoReflect.Descriptor instead.
 func (*Mail) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{11}
+	return file_tool_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Mail) GetMessageId() string {
@@ -1101,17 +1326,19 @@ type Event struct {
 	// "event" or "deadline".
 	Kind string `protobuf:"bytes,26,opt,name=kind,proto3" json:"kind,omitempty"`
 	// Up to 1. Zero states none.
-	Confidence    float64  `protobuf:"fixed64,27,opt,name=confidence,proto3" json:"confidence,omitempty"`
-	Reference     string   `protobuf:"bytes,28,opt,name=reference,proto3" json:"reference,omitempty"`
-	People        []string `protobuf:"bytes,29,rep,name=people,proto3" json:"people,omitempty"`
-	Label         string   `protobuf:"bytes,30,opt,name=label,proto3" json:"label,omitempty"`
+	Confidence float64  `protobuf:"fixed64,27,opt,name=confidence,proto3" json:"confidence,omitempty"`
+	Reference  string   `protobuf:"bytes,28,opt,name=reference,proto3" json:"reference,omitempty"`
+	People     []string `protobuf:"bytes,29,rep,name=people,proto3" json:"people,omitempty"`
+	Label      string   `protobuf:"bytes,30,opt,name=label,proto3" json:"label,omitempty"`
+	// The source of the document that the event came from.
+	FoundIn       string `protobuf:"bytes,31,opt,name=found_in,json=foundIn,proto3" json:"found_in,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Event) Reset() {
 	*x = Event{}
-	mi := &file_tool_proto_msgTypes[12]
+	mi := &file_tool_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1123,7 +1350,7 @@ func (x *Event) String() string {
 func (*Event) ProtoMessage() {}
 
 func (x *Event) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[12]
+	mi := &file_tool_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1136,7 +1363,7 @@ func (x *Event) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Event.ProtoReflect.Descriptor instead.
 func (*Event) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{12}
+	return file_tool_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Event) GetUid() string {
@@ -1349,6 +1576,13 @@ func (x *Event) GetLabel() string {
 	return ""
 }
 
+func (x *Event) GetFoundIn() string {
+	if x != nil {
+		return x.FoundIn
+	}
+	return ""
+}
+
 // What a mail says of an event that was announced before.
 type Change struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1369,7 +1603,7 @@ type Change struct {
 
 func (x *Change) Reset() {
 	*x = Change{}
-	mi := &file_tool_proto_msgTypes[13]
+	mi := &file_tool_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1381,7 +1615,7 @@ func (x *Change) String() string {
 func (*Change) ProtoMessage() {}
 
 func (x *Change) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[13]
+	mi := &file_tool_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1394,7 +1628,7 @@ func (x *Change) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Change.ProtoReflect.Descriptor instead.
 func (*Change) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{13}
+	return file_tool_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Change) GetIntent() string {
@@ -1475,7 +1709,7 @@ type Target struct {
 
 func (x *Target) Reset() {
 	*x = Target{}
-	mi := &file_tool_proto_msgTypes[14]
+	mi := &file_tool_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1487,7 +1721,7 @@ func (x *Target) String() string {
 func (*Target) ProtoMessage() {}
 
 func (x *Target) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[14]
+	mi := &file_tool_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1500,7 +1734,7 @@ func (x *Target) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Target.ProtoReflect.Descriptor instead.
 func (*Target) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{14}
+	return file_tool_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Target) GetStart() *Time {
@@ -1567,7 +1801,7 @@ type Revision struct {
 
 func (x *Revision) Reset() {
 	*x = Revision{}
-	mi := &file_tool_proto_msgTypes[15]
+	mi := &file_tool_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1579,7 +1813,7 @@ func (x *Revision) String() string {
 func (*Revision) ProtoMessage() {}
 
 func (x *Revision) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[15]
+	mi := &file_tool_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1592,7 +1826,7 @@ func (x *Revision) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Revision.ProtoReflect.Descriptor instead.
 func (*Revision) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{15}
+	return file_tool_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Revision) GetStart() *Time {
@@ -1655,7 +1889,7 @@ type Clock struct {
 
 func (x *Clock) Reset() {
 	*x = Clock{}
-	mi := &file_tool_proto_msgTypes[16]
+	mi := &file_tool_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1667,7 +1901,7 @@ func (x *Clock) String() string {
 func (*Clock) ProtoMessage() {}
 
 func (x *Clock) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[16]
+	mi := &file_tool_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1680,7 +1914,7 @@ func (x *Clock) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Clock.ProtoReflect.Descriptor instead.
 func (*Clock) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{16}
+	return file_tool_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Clock) GetHour() int32 {
@@ -1718,7 +1952,7 @@ type Time struct {
 
 func (x *Time) Reset() {
 	*x = Time{}
-	mi := &file_tool_proto_msgTypes[17]
+	mi := &file_tool_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1730,7 +1964,7 @@ func (x *Time) String() string {
 func (*Time) ProtoMessage() {}
 
 func (x *Time) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[17]
+	mi := &file_tool_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1743,7 +1977,7 @@ func (x *Time) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Time.ProtoReflect.Descriptor instead.
 func (*Time) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{17}
+	return file_tool_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Time) GetWall() *timestamppb.Timestamp {
@@ -1784,7 +2018,7 @@ type ZoneRule struct {
 
 func (x *ZoneRule) Reset() {
 	*x = ZoneRule{}
-	mi := &file_tool_proto_msgTypes[18]
+	mi := &file_tool_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1796,7 +2030,7 @@ func (x *ZoneRule) String() string {
 func (*ZoneRule) ProtoMessage() {}
 
 func (x *ZoneRule) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[18]
+	mi := &file_tool_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1809,7 +2043,7 @@ func (x *ZoneRule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ZoneRule.ProtoReflect.Descriptor instead.
 func (*ZoneRule) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{18}
+	return file_tool_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ZoneRule) GetStart() *timestamppb.Timestamp {
@@ -1883,7 +2117,7 @@ type Series struct {
 
 func (x *Series) Reset() {
 	*x = Series{}
-	mi := &file_tool_proto_msgTypes[19]
+	mi := &file_tool_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1895,7 +2129,7 @@ func (x *Series) String() string {
 func (*Series) ProtoMessage() {}
 
 func (x *Series) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[19]
+	mi := &file_tool_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1908,7 +2142,7 @@ func (x *Series) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Series.ProtoReflect.Descriptor instead.
 func (*Series) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{19}
+	return file_tool_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Series) GetUid() string {
@@ -1965,7 +2199,7 @@ type Written struct {
 
 func (x *Written) Reset() {
 	*x = Written{}
-	mi := &file_tool_proto_msgTypes[20]
+	mi := &file_tool_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1977,7 +2211,7 @@ func (x *Written) String() string {
 func (*Written) ProtoMessage() {}
 
 func (x *Written) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[20]
+	mi := &file_tool_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1990,7 +2224,7 @@ func (x *Written) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Written.ProtoReflect.Descriptor instead.
 func (*Written) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{20}
+	return file_tool_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Written) GetUid() string {
@@ -2052,7 +2286,7 @@ type Callable struct {
 
 func (x *Callable) Reset() {
 	*x = Callable{}
-	mi := &file_tool_proto_msgTypes[21]
+	mi := &file_tool_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2064,7 +2298,7 @@ func (x *Callable) String() string {
 func (*Callable) ProtoMessage() {}
 
 func (x *Callable) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[21]
+	mi := &file_tool_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2077,7 +2311,7 @@ func (x *Callable) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Callable.ProtoReflect.Descriptor instead.
 func (*Callable) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{21}
+	return file_tool_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Callable) GetTool() string {
@@ -2104,7 +2338,7 @@ type Proposal struct {
 
 func (x *Proposal) Reset() {
 	*x = Proposal{}
-	mi := &file_tool_proto_msgTypes[22]
+	mi := &file_tool_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2116,7 +2350,7 @@ func (x *Proposal) String() string {
 func (*Proposal) ProtoMessage() {}
 
 func (x *Proposal) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[22]
+	mi := &file_tool_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2129,7 +2363,7 @@ func (x *Proposal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Proposal.ProtoReflect.Descriptor instead.
 func (*Proposal) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{22}
+	return file_tool_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Proposal) GetTool() string {
@@ -2157,7 +2391,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_tool_proto_msgTypes[23]
+	mi := &file_tool_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2169,7 +2403,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_tool_proto_msgTypes[23]
+	mi := &file_tool_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2182,7 +2416,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_tool_proto_rawDescGZIP(), []int{23}
+	return file_tool_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Answer) GetProposal() *Proposal {
@@ -2224,7 +2458,7 @@ const file_tool_proto_rawDesc = "" +
 	"\aSetting\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x1a\n" +
-	"\brequired\x18\x03 \x01(\bR\brequired\"\xe3\x05\n" +
+	"\brequired\x18\x03 \x01(\bR\brequired\"\xec\x06\n" +
 	"\x04Call\x12\x14\n" +
 	"\x05trace\x18\x01 \x01(\tR\x05trace\x12\x12\n" +
 	"\x04hook\x18\x02 \x01(\tR\x04hook\x12\x12\n" +
@@ -2250,7 +2484,26 @@ const file_tool_proto_rawDesc = "" +
 	"\x05links\x18\x13 \x03(\v2\x17.emaildrop.tool.v1.LinkR\x05links\x123\n" +
 	"\anotices\x18\x14 \x03(\v2\x19.emaildrop.tool.v1.NoticeR\anotices\x12\x18\n" +
 	"\aomitted\x18\x15 \x01(\x05R\aomitted\x12\x12\n" +
-	"\x04page\x18\x16 \x01(\tR\x04page\",\n" +
+	"\x04page\x18\x16 \x01(\tR\x04page\x12\x1f\n" +
+	"\vwants_parts\x18\x17 \x01(\bR\n" +
+	"wantsParts\x12+\n" +
+	"\x04part\x18\x18 \x01(\v2\x17.emaildrop.tool.v1.PartR\x04part\x129\n" +
+	"\tdocuments\x18\x19 \x03(\v2\x1b.emaildrop.tool.v1.DocumentR\tdocuments\"\xa8\x01\n" +
+	"\x04Part\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x14\n" +
+	"\x05whole\x18\x04 \x01(\bR\x05whole\x12\x12\n" +
+	"\x04type\x18\x05 \x01(\tR\x04type\x12\x12\n" +
+	"\x04data\x18\x06 \x01(\fR\x04data\x12\x14\n" +
+	"\x05pages\x18\a \x03(\x05R\x05pages\x12\x10\n" +
+	"\x03url\x18\b \x01(\tR\x03url\"v\n" +
+	"\bDocument\x12\x12\n" +
+	"\x04type\x18\x01 \x01(\tR\x04type\x12\x12\n" +
+	"\x04data\x18\x02 \x01(\fR\x04data\x12\x16\n" +
+	"\x06unsure\x18\x03 \x03(\tR\x06unsure\x12\x12\n" +
+	"\x04part\x18\x04 \x01(\tR\x04part\x12\x16\n" +
+	"\x06source\x18\x05 \x01(\tR\x06source\",\n" +
 	"\x04Link\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\"\xa3\x02\n" +
@@ -2270,7 +2523,7 @@ const file_tool_proto_rawDesc = "" +
 	"\x03uid\x18\x01 \x01(\tR\x03uid\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x1a\n" +
 	"\blocation\x18\x03 \x01(\tR\blocation\x12\x12\n" +
-	"\x04hold\x18\x04 \x01(\tR\x04hold\"\xb7\x05\n" +
+	"\x04hold\x18\x04 \x01(\tR\x04hold\"\x9f\x06\n" +
 	"\x06Result\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\fR\x04text\x12\x16\n" +
 	"\x06stderr\x18\x02 \x01(\fR\x06stderr\x12\x1b\n" +
@@ -2291,7 +2544,9 @@ const file_tool_proto_rawDesc = "" +
 	"\x05links\x18\x10 \x03(\v2\x17.emaildrop.tool.v1.LinkR\x05links\x12<\n" +
 	"\n" +
 	"amendments\x18\x11 \x03(\v2\x1c.emaildrop.tool.v1.AmendmentR\n" +
-	"amendmentsB\b\n" +
+	"amendments\x12-\n" +
+	"\x05parts\x18\x12 \x03(\v2\x17.emaildrop.tool.v1.PartR\x05parts\x127\n" +
+	"\bdocument\x18\x13 \x01(\v2\x1b.emaildrop.tool.v1.DocumentR\bdocumentB\b\n" +
 	"\x06_state\"^\n" +
 	"\x06Missed\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
@@ -2311,7 +2566,7 @@ const file_tool_proto_rawDesc = "" +
 	"\vin_reply_to\x18\b \x01(\tR\tinReplyTo\x12\x1e\n" +
 	"\n" +
 	"references\x18\t \x01(\tR\n" +
-	"references\"\xbc\a\n" +
+	"references\"\xd7\a\n" +
 	"\x05Event\x12\x10\n" +
 	"\x03uid\x18\x01 \x01(\tR\x03uid\x12\x1a\n" +
 	"\bsequence\x18\x02 \x01(\x05R\bsequence\x120\n" +
@@ -2346,7 +2601,8 @@ const file_tool_proto_rawDesc = "" +
 	"confidence\x12\x1c\n" +
 	"\treference\x18\x1c \x01(\tR\treference\x12\x16\n" +
 	"\x06people\x18\x1d \x03(\tR\x06people\x12\x14\n" +
-	"\x05label\x18\x1e \x01(\tR\x05label\"\xd8\x02\n" +
+	"\x05label\x18\x1e \x01(\tR\x05label\x12\x19\n" +
+	"\bfound_in\x18\x1f \x01(\tR\afoundIn\"\xd8\x02\n" +
 	"\x06Change\x12\x16\n" +
 	"\x06intent\x18\x01 \x01(\tR\x06intent\x121\n" +
 	"\x06target\x18\x02 \x01(\v2\x19.emaildrop.tool.v1.TargetR\x06target\x12-\n" +
@@ -2435,7 +2691,7 @@ func file_tool_proto_rawDescGZIP() []byte {
 	return file_tool_proto_rawDescData
 }
 
-var file_tool_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
+var file_tool_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_tool_proto_goTypes = []any{
 	(*DescribeRequest)(nil),       // 0: emaildrop.tool.v1.DescribeRequest
 	(*WarmRequest)(nil),           // 1: emaildrop.tool.v1.WarmRequest
@@ -2443,84 +2699,90 @@ var file_tool_proto_goTypes = []any{
 	(*Manifest)(nil),              // 3: emaildrop.tool.v1.Manifest
 	(*Setting)(nil),               // 4: emaildrop.tool.v1.Setting
 	(*Call)(nil),                  // 5: emaildrop.tool.v1.Call
-	(*Link)(nil),                  // 6: emaildrop.tool.v1.Link
-	(*Notice)(nil),                // 7: emaildrop.tool.v1.Notice
-	(*Amendment)(nil),             // 8: emaildrop.tool.v1.Amendment
-	(*Result)(nil),                // 9: emaildrop.tool.v1.Result
-	(*Missed)(nil),                // 10: emaildrop.tool.v1.Missed
-	(*Mail)(nil),                  // 11: emaildrop.tool.v1.Mail
-	(*Event)(nil),                 // 12: emaildrop.tool.v1.Event
-	(*Change)(nil),                // 13: emaildrop.tool.v1.Change
-	(*Target)(nil),                // 14: emaildrop.tool.v1.Target
-	(*Revision)(nil),              // 15: emaildrop.tool.v1.Revision
-	(*Clock)(nil),                 // 16: emaildrop.tool.v1.Clock
-	(*Time)(nil),                  // 17: emaildrop.tool.v1.Time
-	(*ZoneRule)(nil),              // 18: emaildrop.tool.v1.ZoneRule
-	(*Series)(nil),                // 19: emaildrop.tool.v1.Series
-	(*Written)(nil),               // 20: emaildrop.tool.v1.Written
-	(*Callable)(nil),              // 21: emaildrop.tool.v1.Callable
-	(*Proposal)(nil),              // 22: emaildrop.tool.v1.Proposal
-	(*Answer)(nil),                // 23: emaildrop.tool.v1.Answer
-	(*timestamppb.Timestamp)(nil), // 24: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 25: google.protobuf.Duration
+	(*Part)(nil),                  // 6: emaildrop.tool.v1.Part
+	(*Document)(nil),              // 7: emaildrop.tool.v1.Document
+	(*Link)(nil),                  // 8: emaildrop.tool.v1.Link
+	(*Notice)(nil),                // 9: emaildrop.tool.v1.Notice
+	(*Amendment)(nil),             // 10: emaildrop.tool.v1.Amendment
+	(*Result)(nil),                // 11: emaildrop.tool.v1.Result
+	(*Missed)(nil),                // 12: emaildrop.tool.v1.Missed
+	(*Mail)(nil),                  // 13: emaildrop.tool.v1.Mail
+	(*Event)(nil),                 // 14: emaildrop.tool.v1.Event
+	(*Change)(nil),                // 15: emaildrop.tool.v1.Change
+	(*Target)(nil),                // 16: emaildrop.tool.v1.Target
+	(*Revision)(nil),              // 17: emaildrop.tool.v1.Revision
+	(*Clock)(nil),                 // 18: emaildrop.tool.v1.Clock
+	(*Time)(nil),                  // 19: emaildrop.tool.v1.Time
+	(*ZoneRule)(nil),              // 20: emaildrop.tool.v1.ZoneRule
+	(*Series)(nil),                // 21: emaildrop.tool.v1.Series
+	(*Written)(nil),               // 22: emaildrop.tool.v1.Written
+	(*Callable)(nil),              // 23: emaildrop.tool.v1.Callable
+	(*Proposal)(nil),              // 24: emaildrop.tool.v1.Proposal
+	(*Answer)(nil),                // 25: emaildrop.tool.v1.Answer
+	(*timestamppb.Timestamp)(nil), // 26: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 27: google.protobuf.Duration
 }
 var file_tool_proto_depIdxs = []int32{
 	4,  // 0: emaildrop.tool.v1.Manifest.settings:type_name -> emaildrop.tool.v1.Setting
-	24, // 1: emaildrop.tool.v1.Call.now:type_name -> google.protobuf.Timestamp
-	11, // 2: emaildrop.tool.v1.Call.mail:type_name -> emaildrop.tool.v1.Mail
-	12, // 3: emaildrop.tool.v1.Call.events:type_name -> emaildrop.tool.v1.Event
-	19, // 4: emaildrop.tool.v1.Call.series:type_name -> emaildrop.tool.v1.Series
-	21, // 5: emaildrop.tool.v1.Call.callable:type_name -> emaildrop.tool.v1.Callable
-	23, // 6: emaildrop.tool.v1.Call.answers:type_name -> emaildrop.tool.v1.Answer
-	6,  // 7: emaildrop.tool.v1.Call.links:type_name -> emaildrop.tool.v1.Link
-	7,  // 8: emaildrop.tool.v1.Call.notices:type_name -> emaildrop.tool.v1.Notice
-	24, // 9: emaildrop.tool.v1.Notice.time:type_name -> google.protobuf.Timestamp
-	12, // 10: emaildrop.tool.v1.Notice.event:type_name -> emaildrop.tool.v1.Event
-	12, // 11: emaildrop.tool.v1.Notice.was:type_name -> emaildrop.tool.v1.Event
-	11, // 12: emaildrop.tool.v1.Result.mail:type_name -> emaildrop.tool.v1.Mail
-	12, // 13: emaildrop.tool.v1.Result.events:type_name -> emaildrop.tool.v1.Event
-	20, // 14: emaildrop.tool.v1.Result.written:type_name -> emaildrop.tool.v1.Written
-	22, // 15: emaildrop.tool.v1.Result.proposals:type_name -> emaildrop.tool.v1.Proposal
-	13, // 16: emaildrop.tool.v1.Result.changes:type_name -> emaildrop.tool.v1.Change
-	10, // 17: emaildrop.tool.v1.Result.missed:type_name -> emaildrop.tool.v1.Missed
-	12, // 18: emaildrop.tool.v1.Result.suggestions:type_name -> emaildrop.tool.v1.Event
-	6,  // 19: emaildrop.tool.v1.Result.links:type_name -> emaildrop.tool.v1.Link
-	8,  // 20: emaildrop.tool.v1.Result.amendments:type_name -> emaildrop.tool.v1.Amendment
-	24, // 21: emaildrop.tool.v1.Mail.sent:type_name -> google.protobuf.Timestamp
-	24, // 22: emaildrop.tool.v1.Event.stamp:type_name -> google.protobuf.Timestamp
-	17, // 23: emaildrop.tool.v1.Event.recurrence_id:type_name -> emaildrop.tool.v1.Time
-	17, // 24: emaildrop.tool.v1.Event.start:type_name -> emaildrop.tool.v1.Time
-	17, // 25: emaildrop.tool.v1.Event.end:type_name -> emaildrop.tool.v1.Time
-	17, // 26: emaildrop.tool.v1.Event.rdates:type_name -> emaildrop.tool.v1.Time
-	17, // 27: emaildrop.tool.v1.Event.exdates:type_name -> emaildrop.tool.v1.Time
-	17, // 28: emaildrop.tool.v1.Event.moved_from:type_name -> emaildrop.tool.v1.Time
-	14, // 29: emaildrop.tool.v1.Change.target:type_name -> emaildrop.tool.v1.Target
-	15, // 30: emaildrop.tool.v1.Change.new:type_name -> emaildrop.tool.v1.Revision
-	12, // 31: emaildrop.tool.v1.Change.otherwise:type_name -> emaildrop.tool.v1.Event
-	24, // 32: emaildrop.tool.v1.Change.stamp:type_name -> google.protobuf.Timestamp
-	17, // 33: emaildrop.tool.v1.Target.start:type_name -> emaildrop.tool.v1.Time
-	17, // 34: emaildrop.tool.v1.Target.through:type_name -> emaildrop.tool.v1.Time
-	16, // 35: emaildrop.tool.v1.Target.clock:type_name -> emaildrop.tool.v1.Clock
-	17, // 36: emaildrop.tool.v1.Revision.start:type_name -> emaildrop.tool.v1.Time
-	17, // 37: emaildrop.tool.v1.Revision.end:type_name -> emaildrop.tool.v1.Time
-	16, // 38: emaildrop.tool.v1.Revision.clock:type_name -> emaildrop.tool.v1.Clock
-	25, // 39: emaildrop.tool.v1.Revision.shift:type_name -> google.protobuf.Duration
-	24, // 40: emaildrop.tool.v1.Time.wall:type_name -> google.protobuf.Timestamp
-	18, // 41: emaildrop.tool.v1.Time.rules:type_name -> emaildrop.tool.v1.ZoneRule
-	24, // 42: emaildrop.tool.v1.ZoneRule.start:type_name -> google.protobuf.Timestamp
-	12, // 43: emaildrop.tool.v1.Series.events:type_name -> emaildrop.tool.v1.Event
-	22, // 44: emaildrop.tool.v1.Answer.proposal:type_name -> emaildrop.tool.v1.Proposal
-	5,  // 45: emaildrop.tool.v1.Tool.Run:input_type -> emaildrop.tool.v1.Call
-	0,  // 46: emaildrop.tool.v1.Tool.Describe:input_type -> emaildrop.tool.v1.DescribeRequest
-	1,  // 47: emaildrop.tool.v1.Tool.Warm:input_type -> emaildrop.tool.v1.WarmRequest
-	9,  // 48: emaildrop.tool.v1.Tool.Run:output_type -> emaildrop.tool.v1.Result
-	3,  // 49: emaildrop.tool.v1.Tool.Describe:output_type -> emaildrop.tool.v1.Manifest
-	2,  // 50: emaildrop.tool.v1.Tool.Warm:output_type -> emaildrop.tool.v1.WarmReply
-	48, // [48:51] is the sub-list for method output_type
-	45, // [45:48] is the sub-list for method input_type
-	45, // [45:45] is the sub-list for extension type_name
-	45, // [45:45] is the sub-list for extension extendee
-	0,  // [0:45] is the sub-list for field type_name
+	26, // 1: emaildrop.tool.v1.Call.now:type_name -> google.protobuf.Timestamp
+	13, // 2: emaildrop.tool.v1.Call.mail:type_name -> emaildrop.tool.v1.Mail
+	14, // 3: emaildrop.tool.v1.Call.events:type_name -> emaildrop.tool.v1.Event
+	21, // 4: emaildrop.tool.v1.Call.series:type_name -> emaildrop.tool.v1.Series
+	23, // 5: emaildrop.tool.v1.Call.callable:type_name -> emaildrop.tool.v1.Callable
+	25, // 6: emaildrop.tool.v1.Call.answers:type_name -> emaildrop.tool.v1.Answer
+	8,  // 7: emaildrop.tool.v1.Call.links:type_name -> emaildrop.tool.v1.Link
+	9,  // 8: emaildrop.tool.v1.Call.notices:type_name -> emaildrop.tool.v1.Notice
+	6,  // 9: emaildrop.tool.v1.Call.part:type_name -> emaildrop.tool.v1.Part
+	7,  // 10: emaildrop.tool.v1.Call.documents:type_name -> emaildrop.tool.v1.Document
+	26, // 11: emaildrop.tool.v1.Notice.time:type_name -> google.protobuf.Timestamp
+	14, // 12: emaildrop.tool.v1.Notice.event:type_name -> emaildrop.tool.v1.Event
+	14, // 13: emaildrop.tool.v1.Notice.was:type_name -> emaildrop.tool.v1.Event
+	13, // 14: emaildrop.tool.v1.Result.mail:type_name -> emaildrop.tool.v1.Mail
+	14, // 15: emaildrop.tool.v1.Result.events:type_name -> emaildrop.tool.v1.Event
+	22, // 16: emaildrop.tool.v1.Result.written:type_name -> emaildrop.tool.v1.Written
+	24, // 17: emaildrop.tool.v1.Result.proposals:type_name -> emaildrop.tool.v1.Proposal
+	15, // 18: emaildrop.tool.v1.Result.changes:type_name -> emaildrop.tool.v1.Change
+	12, // 19: emaildrop.tool.v1.Result.missed:type_name -> emaildrop.tool.v1.Missed
+	14, // 20: emaildrop.tool.v1.Result.suggestions:type_name -> emaildrop.tool.v1.Event
+	8,  // 21: emaildrop.tool.v1.Result.links:type_name -> emaildrop.tool.v1.Link
+	10, // 22: emaildrop.tool.v1.Result.amendments:type_name -> emaildrop.tool.v1.Amendment
+	6,  // 23: emaildrop.tool.v1.Result.parts:type_name -> emaildrop.tool.v1.Part
+	7,  // 24: emaildrop.tool.v1.Result.document:type_name -> emaildrop.tool.v1.Document
+	26, // 25: emaildrop.tool.v1.Mail.sent:type_name -> google.protobuf.Timestamp
+	26, // 26: emaildrop.tool.v1.Event.stamp:type_name -> google.protobuf.Timestamp
+	19, // 27: emaildrop.tool.v1.Event.recurrence_id:type_name -> emaildrop.tool.v1.Time
+	19, // 28: emaildrop.tool.v1.Event.start:type_name -> emaildrop.tool.v1.Time
+	19, // 29: emaildrop.tool.v1.Event.end:type_name -> emaildrop.tool.v1.Time
+	19, // 30: emaildrop.tool.v1.Event.rdates:type_name -> emaildrop.tool.v1.Time
+	19, // 31: emaildrop.tool.v1.Event.exdates:type_name -> emaildrop.tool.v1.Time
+	19, // 32: emaildrop.tool.v1.Event.moved_from:type_name -> emaildrop.tool.v1.Time
+	16, // 33: emaildrop.tool.v1.Change.target:type_name -> emaildrop.tool.v1.Target
+	17, // 34: emaildrop.tool.v1.Change.new:type_name -> emaildrop.tool.v1.Revision
+	14, // 35: emaildrop.tool.v1.Change.otherwise:type_name -> emaildrop.tool.v1.Event
+	26, // 36: emaildrop.tool.v1.Change.stamp:type_name -> google.protobuf.Timestamp
+	19, // 37: emaildrop.tool.v1.Target.start:type_name -> emaildrop.tool.v1.Time
+	19, // 38: emaildrop.tool.v1.Target.through:type_name -> emaildrop.tool.v1.Time
+	18, // 39: emaildrop.tool.v1.Target.clock:type_name -> emaildrop.tool.v1.Clock
+	19, // 40: emaildrop.tool.v1.Revision.start:type_name -> emaildrop.tool.v1.Time
+	19, // 41: emaildrop.tool.v1.Revision.end:type_name -> emaildrop.tool.v1.Time
+	18, // 42: emaildrop.tool.v1.Revision.clock:type_name -> emaildrop.tool.v1.Clock
+	27, // 43: emaildrop.tool.v1.Revision.shift:type_name -> google.protobuf.Duration
+	26, // 44: emaildrop.tool.v1.Time.wall:type_name -> google.protobuf.Timestamp
+	20, // 45: emaildrop.tool.v1.Time.rules:type_name -> emaildrop.tool.v1.ZoneRule
+	26, // 46: emaildrop.tool.v1.ZoneRule.start:type_name -> google.protobuf.Timestamp
+	14, // 47: emaildrop.tool.v1.Series.events:type_name -> emaildrop.tool.v1.Event
+	24, // 48: emaildrop.tool.v1.Answer.proposal:type_name -> emaildrop.tool.v1.Proposal
+	5,  // 49: emaildrop.tool.v1.Tool.Run:input_type -> emaildrop.tool.v1.Call
+	0,  // 50: emaildrop.tool.v1.Tool.Describe:input_type -> emaildrop.tool.v1.DescribeRequest
+	1,  // 51: emaildrop.tool.v1.Tool.Warm:input_type -> emaildrop.tool.v1.WarmRequest
+	11, // 52: emaildrop.tool.v1.Tool.Run:output_type -> emaildrop.tool.v1.Result
+	3,  // 53: emaildrop.tool.v1.Tool.Describe:output_type -> emaildrop.tool.v1.Manifest
+	2,  // 54: emaildrop.tool.v1.Tool.Warm:output_type -> emaildrop.tool.v1.WarmReply
+	52, // [52:55] is the sub-list for method output_type
+	49, // [49:52] is the sub-list for method input_type
+	49, // [49:49] is the sub-list for extension type_name
+	49, // [49:49] is the sub-list for extension extendee
+	0,  // [0:49] is the sub-list for field type_name
 }
 
 func init() { file_tool_proto_init() }
@@ -2528,14 +2790,14 @@ func file_tool_proto_init() {
 	if File_tool_proto != nil {
 		return
 	}
-	file_tool_proto_msgTypes[9].OneofWrappers = []any{}
+	file_tool_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tool_proto_rawDesc), len(file_tool_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   24,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

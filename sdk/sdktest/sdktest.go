@@ -59,7 +59,7 @@ func (c *Chamber) Call(ctx context.Context, call sdk.Call) (*sdk.Result, error) 
 		return nil, err
 	}
 	if c.KeepsState {
-		if call.Hook == sdk.HookMail || call.Hook == sdk.HookText {
+		if call.Hook == sdk.HookMail || call.Hook == sdk.HookPart || call.Hook == sdk.HookText {
 			return nil, fmt.Errorf("sdktest: a tool on the %q hook cannot keep state", call.Hook)
 		}
 		c.turn.Lock()

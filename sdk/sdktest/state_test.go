@@ -47,6 +47,7 @@ func TestStateIsRefusedWhereEmaildropRefusesIt(t *testing.T) {
 	for hook, chamber := range map[sdk.Hook]*sdktest.Chamber{
 		sdk.HookEvent: {Plugin: scribe},
 		sdk.HookMail:  {Plugin: scribe, KeepsState: true},
+		sdk.HookPart:  {Plugin: scribe, KeepsState: true},
 		sdk.HookText:  {Plugin: scribe, KeepsState: true},
 	} {
 		if _, err := chamber.Call(t.Context(), sdk.Call{Hook: hook, Argv: []string{"note"}}); err == nil || chamber.State != nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/audit"
+	"github.com/emaildrop/emaildrop/core/internal/ledger"
 	"github.com/emaildrop/emaildrop/core/internal/plain"
 	"github.com/emaildrop/emaildrop/core/internal/store"
 	"github.com/emaildrop/emaildrop/core/internal/tool"
@@ -62,7 +63,7 @@ func (a *Agent) accept(tx store.Tx, arrival Arrival) (store.Mail, error) {
 	case arrival.Way != store.Handed && (known.Way != store.Unvetted || arrival.Way == store.Unvetted):
 		return known, nil // a copy counts again only if it came a more trusted way
 	default:
-		mail.Trace = known.Trace
+		mail.Trace, mail.Consent = known.Trace, known.Consent
 	}
 	if err := tx.Enqueue(&mail, arrival.Raw); err != nil {
 		return mail, err
@@ -73,7 +74,22 @@ func (a *Agent) accept(tx store.Tx, arrival Arrival) (store.Mail, error) {
 }
 
 // Retry queues a stored mail to be read again, and returns it. See [Arrival] for mine.
-func (a *Agent) Retry(ctx context.Context, id int64, mine bool) (mail store.Mail, err error) {
+func (a *Agent) Retry(ctx context.Context, id int64, mine bool) (store.Mail, error) {
+	return a.requeue(ctx, id, mine, func(*store.Mail) error { return nil })
+}
+
+// FetchLink is [Agent.Retry] with the user's consent to fetch the link that waits.
+func (a *Agent) FetchLink(ctx context.Context, id int64, mine bool) (store.Mail, error) {
+	return a.requeue(ctx, id, mine, func(mail *store.Mail) error {
+		if mail.Link == "" {
+			return fmt.Errorf("%w: mail %d has no link that waits to be fetched", ledger.ErrInvalid, id)
+		}
+		mail.Consent = mail.Link
+		return nil
+	})
+}
+
+func (a *Agent) requeue(ctx context.Context, id int64, mine bool, prepare func(*store.Mail) error) (mail store.Mail, err error) {
 	defer a.queued.Raise()
 	err = a.Store.Update(ctx, func(tx store.Tx) (err error) {
 		if mail, err = tx.Mail(id); err != nil {
@@ -84,6 +100,9 @@ func (a *Agent) Retry(ctx context.Context, id int64, mine bool) (mail store.Mail
 		}
 		if _, err := tx.Raw(id); err != nil {
 			return fmt.Errorf("mail %d is older than keep_mail, and its content is %w", id, err)
+		}
+		if err := prepare(&mail); err != nil {
+			return err
 		}
 		mail.State, mail.Attempts, mail.Error, mail.Due = store.Queued, 0, "", time.Now()
 		if mine {

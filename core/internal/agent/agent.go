@@ -76,8 +76,8 @@ func (a *Agent) Process(ctx context.Context, mail store.Mail, turn func()) (Repo
 		doubt = senders.Doubt(header, mail.Way != store.Unvetted)
 	}
 
-	// The mail tools, then the text tools.
-	reading, err := a.Read(ctx, mail.Trace, raw)
+	// The mail tools, the part tools, then the text tools.
+	reading, err := a.Read(ctx, mail.Trace, raw, Consent{Trusted: doubt == "", Link: mail.Consent})
 	if turn != nil {
 		turn()
 	}
@@ -104,7 +104,7 @@ func (a *Agent) subjectOf(ctx context.Context, trace string, raw []byte) string 
 	size := 0
 	for line := range bytes.Lines(raw[:min(len(raw), maxHeader)]) {
 		if size += len(line); len(bytes.TrimRight(line, "\r\n")) == 0 && size < len(raw) {
-			reading, _ := a.Parse(ctx, trace, raw[:size], &tool.Budget{}) // the mail has its error already
+			reading, _ := a.Parse(ctx, sdk.Call{Trace: trace, Raw: raw[:size]}, &tool.Budget{}) // the mail has its error already
 			return reading.Mail.Subject
 		}
 	}
@@ -113,7 +113,7 @@ func (a *Agent) subjectOf(ctx context.Context, trace string, raw []byte) string 
 
 func (a *Agent) record(ctx context.Context, mail store.Mail, reading Reading, doubt string) (outcomes []ledger.Outcome, err error) {
 	mail.State, mail.Error, mail.Subject, mail.Warnings = store.Done, "", reading.Mail.Subject, reading.Warnings
-	if mail.Way == store.Handed {
+	if mail.Link = reading.Link; mail.Way == store.Handed {
 		mail.Sender = cmp.Or(mail.Sender, reading.claimedSender())
 	}
 	err = a.Store.Update(ctx, func(tx store.Tx) (err error) {
@@ -165,9 +165,10 @@ func (a *Agent) save(ctx context.Context, mail store.Mail) error {
 	return a.Store.Update(ctx, func(tx store.Tx) error { return saveMail(tx, mail) })
 }
 
-// saveMail leaves a mail queued if it has come again meanwhile, a more trusted way.
+// saveMail leaves a mail queued if it has come again meanwhile, a more trusted way,
+// or if the user has asked for its link.
 func saveMail(tx store.Tx, mail store.Mail) error {
-	if stored, err := tx.Mail(mail.ID); err != nil || stored.Way != mail.Way {
+	if stored, err := tx.Mail(mail.ID); err != nil || stored.Way != mail.Way || stored.Consent != mail.Consent {
 		return err
 	}
 	if err := tx.SaveMail(mail); err != nil || mail.State != store.Failed {

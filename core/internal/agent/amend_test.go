@@ -59,7 +59,7 @@ func TestTextToolsAmend(t *testing.T) {
 		block := "tool %[1]q {\nplugin = \"p\"\n%[2]s\nallow { argv = [] }\non %[1]q {\nargv = []\n%[3]s\n}\n}\n"
 		settings, err := config.Parse("a.hcl", []byte(fmt.Sprintf(block, "mail", "", "")+fmt.Sprintf(block, "text", c.more, c.when)))
 		check(t, err)
-		reading, err := Reader{settings, c.tool, time.Now}.Read(t.Context(), "t", []byte("From: Kim@example.org\r\n\r\n"))
+		reading, err := Reader{settings, c.tool, time.Now}.Read(t.Context(), "t", []byte("From: Kim@example.org\r\n\r\n"), Consent{})
 		check(t, err)
 		var events, held []string
 		for _, e := range reading.Events {

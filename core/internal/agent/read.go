@@ -26,16 +26,20 @@ type Reading struct {
 	Suggestions []sdk.Event
 	Links       []sdk.Link
 	Warnings    []string
+	// Parts are what the mail tools could not read, until the part tools have had them.
+	Parts []sdk.Part
+	// Link is the address that a part tool is there to fetch, and has not.
+	Link string
 
 	// from is the From field, as the host read it.
 	from string
 }
 
-// Read runs the mail tools and then the text tools. A text tool that fails
-// costs a warning, not the mail.
-func (r Reader) Read(ctx context.Context, trace string, raw []byte) (Reading, error) {
+// Read runs the mail and part tools, and then the text tools. A text tool that
+// fails costs a warning, not the mail.
+func (r Reader) Read(ctx context.Context, trace string, raw []byte, consent Consent) (Reading, error) {
 	var budget tool.Budget
-	reading, err := r.Parse(ctx, trace, raw, &budget)
+	reading, err := r.ReadParts(ctx, trace, raw, consent, &budget)
 	if err != nil {
 		return Reading{}, err
 	}
@@ -51,10 +55,10 @@ func (r Reader) Read(ctx context.Context, trace string, raw []byte) (Reading, er
 }
 
 // Parse runs only the mail tools.
-func (r Reader) Parse(ctx context.Context, trace string, raw []byte, budget *tool.Budget) (Reading, error) {
-	reading := Reading{from: trust.ReadHeader(raw).From}
+func (r Reader) Parse(ctx context.Context, call sdk.Call, budget *tool.Budget) (Reading, error) {
+	reading := Reading{from: trust.ReadHeader(call.Raw).From}
 	for _, hook := range r.Config.On(sdk.HookMail) {
-		result, err := r.call(ctx, hook, config.Facts{}, sdk.Call{Trace: trace, Raw: raw}, budget)
+		result, err := r.call(ctx, hook, config.Facts{}, call, budget)
 		if err != nil {
 			return Reading{}, err
 		}
@@ -82,7 +86,7 @@ func isModel(hook *config.Hook) bool {
 func (r *Reading) add(result *sdk.Result, byModel bool) {
 	mark := func(origin *sdk.Origin, review *string) {
 		if byModel || *origin == sdk.FromModel {
-			*origin, *review = sdk.FromModel, cmp.Or(*review, ledger.ModelReason)
+			markAsModel(origin, review)
 		}
 	}
 	for i := range result.Events {
@@ -98,7 +102,7 @@ func (r *Reading) add(result *sdk.Result, byModel bool) {
 	r.Changes = append(r.Changes, result.Changes...)
 	r.Suggestions = append(r.Suggestions, result.Suggestions...)
 	r.Suggestions = r.Suggestions[:min(len(r.Suggestions), tool.MaxSuggestions)]
-	r.Links = append(r.Links, result.Links...)
+	r.Links, r.Parts = append(r.Links, result.Links...), append(r.Parts, result.Parts...)
 	r.Warnings = append(r.Warnings, result.Warnings...)
 }
 

@@ -35,6 +35,7 @@ func Admit(e sdk.Event) (sdk.Event, error) {
 	e.Title, e.Location = plain.Clip(e.Title, 1000), plain.Clip(e.Location, 2000)
 	e.Description, e.Evidence = plain.Clip(e.Description, 64<<10), plain.Clip(e.Evidence, 4000)
 	e.Review, e.Organizer = plain.Clip(e.Review, 1000), plain.Clip(e.Organizer, 320)
+	e.FoundIn = plain.Clip(e.FoundIn, 600)
 	if link, err := url.Parse(e.URL); err != nil || len(e.URL) > maxURL || link.Scheme != "http" && link.Scheme != "https" {
 		e.URL = ""
 	}

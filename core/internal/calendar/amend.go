@@ -22,6 +22,7 @@ func Amend(e, told sdk.Event, zone *time.Location) sdk.Event {
 		told.Start, told.End, told.RRule = e.Start, e.End, ""
 	}
 	e.Stamp, e.Evidence, e.Review, e.Confidence = told.Stamp, told.Evidence, told.Review, told.Confidence
+	e.FoundIn = told.FoundIn
 	if e.Status == sdk.Cancelled {
 		e.Status = told.Status
 	}

@@ -32,6 +32,7 @@ type Listing struct {
 	Reference    string   `json:"reference,omitempty"`
 	People       []string `json:"people,omitempty"`
 	Label        string   `json:"label,omitempty"`
+	FoundIn      string   `json:"found_in,omitempty"`
 }
 
 // List returns e as a Listing.
@@ -44,6 +45,7 @@ func List(e sdk.Event) Listing {
 		RRule: e.RRule, Status: string(e.Status), Review: e.Review != "", ReviewReason: e.Review, Evidence: e.Evidence,
 		AllDay: e.AllDay, Outdoor: e.Outdoor, Kind: KindOf(e), Confidence: cmp.Or(e.Confidence, 1),
 		URL: e.URL, RecurrenceID: stamp(e.RecurrenceID), Notes: e.Notes, Reference: e.Reference, People: e.People, Label: e.Label,
+		FoundIn: e.FoundIn,
 	}
 }
 

@@ -42,6 +42,7 @@ func Revise(series []sdk.Event, target sdk.Event, c sdk.Change, zone *time.Locat
 	for i := range revised {
 		e := &revised[i]
 		e.Stamp, e.Evidence, e.Review, e.Confidence = c.Stamp, c.Evidence, c.Review, c.Confidence
+		e.FoundIn = c.Otherwise.FoundIn
 	}
 	return revised
 }

@@ -48,7 +48,7 @@ func (a *app) extract() *cobra.Command {
 			failure := a.eachMessage(ctx, paths, func(message inbox.Message, turn func()) error {
 				reading, err := agent.Reading{}, message.Err
 				if err == nil {
-					reading, err = reader.Read(ctx, tool.NewTrace(), message.Raw)
+					reading, err = reader.Read(ctx, tool.NewTrace(), message.Raw, agent.Consent{Trusted: true})
 				}
 				reading.Events = reading.Shown()
 				turn()

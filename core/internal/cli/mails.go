@@ -52,7 +52,13 @@ func (a *app) mails() *cobra.Command {
 		Short:             "Read stored mails again",
 		Args:              oneOrMore,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              a.with(a.retryMails),
+		RunE:              a.with(a.readAgain((*agent.Agent).Retry)),
+	}, &cobra.Command{
+		Use:               "fetch ID...",
+		Short:             "Fetch the link that waits in a mail, and read the mail again",
+		Args:              oneOrMore,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              a.with(a.readAgain((*agent.Agent).FetchLink)),
 	}, &cobra.Command{
 		Use:               "show ID",
 		Short:             "List a mail's events, and the dates that were left out",
@@ -115,14 +121,21 @@ func (a *app) printMails(mails []store.Mail, asJSON bool, h *host.Host) (err err
 	return errors.Join(err, rows.Flush())
 }
 
-func (a *app) retryMails(ctx context.Context, h *host.Host, args []string) error {
+// A requeue is a way to have a stored mail read again.
+type requeue func(worker *agent.Agent, ctx context.Context, id int64, mine bool) (store.Mail, error)
+
+func (a *app) readAgain(queue requeue) func(context.Context, *host.Host, []string) error {
+	return func(ctx context.Context, h *host.Host, args []string) error { return a.retryMails(ctx, h, args, queue) }
+}
+
+func (a *app) retryMails(ctx context.Context, h *host.Host, args []string, queue requeue) error {
 	ids, err := parseIDs(args)
 	if err != nil {
 		return err
 	}
 	return a.changing(ctx, h, func(worker *agent.Agent) error {
 		for _, id := range ids {
-			mail, err := worker.Retry(ctx, id, true)
+			mail, err := queue(worker, ctx, id, true)
 			if err != nil {
 				return err
 			}

@@ -182,6 +182,9 @@ func (a *app) printItems(items []ledger.Item, rejected bool, h *host.Host) {
 		if evidence := strings.Join(strings.Fields(item.Event.Evidence), " "); evidence != "" {
 			a.say("     says: %s", plain.Clip(evidence, 300))
 		}
+		if item.Event.FoundIn != "" {
+			a.say("     in:   %s", item.Event.FoundIn)
+		}
 		for _, other := range item.Others {
 			a.say("     or:   %s  (`review accept %d --event %d`)", summary(other.Event, h.Config.Zone), item.ID, other.ID)
 		}

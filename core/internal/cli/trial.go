@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/emaildrop/emaildrop/core/internal/agent"
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
@@ -49,7 +51,7 @@ func (a *app) tryHook(ctx context.Context, h *host.Host, flags trialFlags, name 
 		return err
 	}
 	if len(calls) == 0 {
-		a.complain("no call was made: there is no event, or the hook's `when` does not hold")
+		a.complain("no call was made: there is no event or unread part, or the hook's `when` does not hold")
 	}
 	for _, call := range calls {
 		if call.Trace, call.Hook = tool.NewTrace(), hookName; len(argv) > 0 {
@@ -91,6 +93,12 @@ func (a *app) printTrial(h *host.Host, hook sdk.Hook, result *sdk.Result) {
 			}
 		}
 	}
+	for _, part := range result.Parts {
+		a.say("leaves %s unread", part.Name)
+	}
+	if hook == sdk.HookPart {
+		a.printDocument(result.Document)
+	}
 	if hook == sdk.HookPoll {
 		a.say("fetched %d, missed %d", len(result.Mails), len(result.Missed))
 	}
@@ -103,4 +111,18 @@ func (a *app) printTrial(h *host.Host, hook sdk.Hook, result *sdk.Result) {
 		_, _ = guarded(a.stdout).Write(written.File)
 	}
 	_ = a.printResult(result) // on a hook, a status other than 0 was an error already
+}
+
+func (a *app) printDocument(document sdk.Document) {
+	if document.Type == "" && len(document.Data) == 0 {
+		a.say("no document")
+		return
+	}
+	a.say("document of %d bytes, %s", len(document.Data), cmp.Or(document.Type, "of no stated type"))
+	if len(document.Unsure) > 0 {
+		a.say("unsure of: %s", strings.Join(document.Unsure, " "))
+	}
+	if len(document.Data) > 0 && utf8.Valid(document.Data) {
+		_, _ = fmt.Fprintf(guarded(a.stdout), "%s\n", document.Data)
+	}
 }

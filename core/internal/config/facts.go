@@ -15,6 +15,13 @@ type Facts struct {
 	Mail   Mail
 	Event  Event
 	Notice Notice
+	Part   Part
+}
+
+// Part is what expressions know as `part`. An attachment has a Type and a Size, and a link a URL.
+type Part struct {
+	Type, URL string
+	Size      int
 }
 
 // Mail is what expressions know as `mail`.
@@ -70,6 +77,7 @@ const (
 	mailVariable   = "mail"
 	eventVariable  = "event"
 	noticeVariable = "notice"
+	partVariable   = "part"
 )
 
 func (f Facts) value(variable string) cty.Value {
@@ -77,6 +85,8 @@ func (f Facts) value(variable string) cty.Value {
 	switch m, e, n := f.Mail, f.Event, f.Notice; variable {
 	case mailVariable:
 		return cty.ObjectVal(map[string]cty.Value{"from": text(m.From), "subject": text(m.Subject)})
+	case partVariable:
+		return cty.ObjectVal(map[string]cty.Value{"type": text(f.Part.Type), "url": text(f.Part.URL), "size": cty.NumberIntVal(int64(f.Part.Size))})
 	case eventVariable:
 		return cty.ObjectVal(map[string]cty.Value{
 			"title": text(e.Title), "location": text(e.Location),

@@ -36,7 +36,7 @@ type Hook struct {
 
 // Hooks returns all that there are.
 func Hooks() []sdk.Hook {
-	return []sdk.Hook{sdk.HookPoll, sdk.HookMail, sdk.HookText, sdk.HookEvent, sdk.HookWrite, sdk.HookNotify, sdk.HookDigest}
+	return []sdk.Hook{sdk.HookPoll, sdk.HookMail, sdk.HookPart, sdk.HookText, sdk.HookEvent, sdk.HookWrite, sdk.HookNotify, sdk.HookDigest}
 }
 
 // ParseHook accepts the name of a hook.
@@ -46,6 +46,8 @@ func ParseHook(name string) (sdk.Hook, error) { return choice(Hooks()...)(name) 
 // write and digest hooks make one call for many events, which when chooses among.
 func variablesOf(hook sdk.Hook) (when, argv []string) {
 	switch hook {
+	case sdk.HookPart:
+		when = []string{mailVariable, partVariable}
 	case sdk.HookText:
 		when = []string{mailVariable}
 	case sdk.HookEvent:

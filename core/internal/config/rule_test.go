@@ -80,6 +80,7 @@ func TestMistakesInRulesHooksAndState(t *testing.T) {
 		block(`on "write" { argv = [event.title] }`):                          `no variable named "event"`,
 		block("on \"notify\" {\nwhen = notice.by_user\nargv = [\"send\"]\n}"): "allowlist refuses",
 		block("state = true\n" + on("mail", "")):                              "on the mail hook cannot keep state",
+		block("state = true\n" + on("part", "")):                              "on the part hook cannot keep state",
 		block("state = true\n" + on("text", "")):                              "on the text hook cannot keep state",
 		block("state = true") + caller:                                        `"reader", on the text hook, may call this tool`,
 	} {

@@ -77,7 +77,7 @@ func (d *decoder) tools(blocks []toolBlock) {
 // checkState refuses state wherever it would let one mail reach into the reading of the next.
 func (c *Config) checkState(tool *Tool) error {
 	const why = "one mail could then change how the next is read, or learn of it"
-	for _, hook := range slices.Concat(c.On(sdk.HookMail), c.On(sdk.HookText)) {
+	for _, hook := range slices.Concat(c.On(sdk.HookMail), c.On(sdk.HookPart), c.On(sdk.HookText)) {
 		if hook.Tool == tool {
 			return fmt.Errorf("a tool on the %s hook cannot keep state: %s", hook.Name, why)
 		}

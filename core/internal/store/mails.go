@@ -47,14 +47,18 @@ type Mail struct {
 	Subject  string    `json:"subject"`
 	Warnings []string  `json:"warnings"`
 	Traced   time.Time `json:"-"` // when it first came, if that is known
+	// Link is the address in it that a tool is there to fetch, and has not.
+	// Consent is the one that the user has asked for.
+	Link    string `json:"link,omitempty"`
+	Consent string `json:"-"`
 }
 
-const selectMail = `SELECT id, trace, digest, way, source, received, state, attempts, due, error, sender, subject, warnings, traced FROM mails `
+const selectMail = `SELECT id, trace, digest, way, source, received, state, attempts, due, error, sender, subject, warnings, traced, link, consent FROM mails `
 
 func mailColumns(m *Mail) []any {
 	return []any{
 		&m.ID, &m.Trace, &m.Digest, &m.Way, &m.Source, timeColumn{&m.Received}, &m.State, &m.Attempts,
-		timeColumn{&m.Due}, &m.Error, &m.Sender, &m.Subject, asJSON(&m.Warnings), timeColumn{&m.Traced},
+		timeColumn{&m.Due}, &m.Error, &m.Sender, &m.Subject, asJSON(&m.Warnings), timeColumn{&m.Traced}, &m.Link, &m.Consent,
 	}
 }
 
@@ -78,8 +82,9 @@ func (t Tx) SaveMail(m Mail) error {
 	if m.Warnings == nil {
 		m.Warnings = []string{}
 	}
-	return t.exec(`UPDATE mails SET state = ?, attempts = ?, due = ?, error = ?, sender = ?, subject = ?, warnings = ?, dismissed = 0 WHERE id = ?`,
-		m.State, m.Attempts, millis(m.Due), m.Error, m.Sender, m.Subject, asJSON(&m.Warnings), m.ID)
+	return t.exec(`UPDATE mails SET state = ?, attempts = ?, due = ?, error = ?, sender = ?, subject = ?, warnings = ?,
+		link = ?, consent = ?, dismissed = 0 WHERE id = ?`,
+		m.State, m.Attempts, millis(m.Due), m.Error, m.Sender, m.Subject, asJSON(&m.Warnings), m.Link, m.Consent, m.ID)
 }
 
 // Mail returns the mail with that id.

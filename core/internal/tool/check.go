@@ -65,6 +65,12 @@ func check(call sdk.Call, result *sdk.Result) (dropped []string) {
 	if drop("links", len(result.Links) > 0, sdk.HookMail) {
 		result.Links = nil
 	}
+	if drop("parts", len(result.Parts) > 0, sdk.HookMail) {
+		result.Parts = nil
+	}
+	if drop("a document", result.Document.Type != "" || len(result.Document.Data) > 0, sdk.HookPart) {
+		result.Document = sdk.Document{}
+	}
 	if drop("amendments", len(result.Amendments) > 0, sdk.HookText) {
 		result.Amendments = nil
 	}
@@ -105,7 +111,7 @@ func check(call sdk.Call, result *sdk.Result) (dropped []string) {
 	for i, a := range result.Amendments {
 		result.Amendments[i] = calendar.AdmitAmendment(a)
 	}
-	result.Links = clipLinks(result.Links)
+	result.Links, result.Parts, result.Document = clipLinks(result.Links), clipParts(result.Parts), clipDocument(result.Document)
 	result.Mail.InReplyTo, result.Mail.References = clipThread(result.Mail.InReplyTo), clipThread(result.Mail.References)
 	return slices.Compact(slices.Concat(dropped, checkEvents(result, call.Now), checkChanges(result), checkSuggestions(result)))
 }
@@ -222,8 +228,14 @@ func redact(result *sdk.Result, secrets config.Secrets) {
 	for i := range result.Links {
 		texts = append(texts, &result.Links[i].URL, &result.Links[i].Text)
 	}
+	for i := range result.Parts {
+		texts = append(texts, &result.Parts[i].Name, &result.Parts[i].Reason, &result.Parts[i].URL)
+	}
+	if data := result.Document.Data; len(data) > 0 {
+		result.Document.Data = []byte(secrets.Redact(string(data)))
+	}
 	addEvent := func(e *sdk.Event) {
-		texts = append(texts, &e.Title, &e.Location, &e.Description, &e.URL, &e.Evidence, &e.Review, &e.Reference)
+		texts = append(texts, &e.Title, &e.Location, &e.Description, &e.URL, &e.Evidence, &e.Review, &e.Reference, &e.FoundIn)
 		lists = append(lists, e.People)
 	}
 	for i := range result.Events {

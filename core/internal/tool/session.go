@@ -44,6 +44,10 @@ func (s *session) run(ctx context.Context, call *sdk.Call) (*sdk.Result, error) 
 	limit := maxResult
 	switch call.Hook {
 	case sdk.HookMail:
+		if limit = maxMailResult; call.WantsParts {
+			limit += sdk.MaxPartData
+		}
+	case sdk.HookPart:
 		limit = maxMailResult
 	case sdk.HookPoll:
 		limit = maxPollResult

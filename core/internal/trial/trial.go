@@ -39,12 +39,14 @@ func (t Trial) Calls(ctx context.Context) ([]sdk.Call, error) {
 		return nil, fmt.Errorf("%w: it takes no mail or event", ErrInput)
 	case name == sdk.HookPoll:
 		return t.call(config.Facts{}, sdk.Call{NoWait: true})
-	case (name == sdk.HookMail || name == sdk.HookText) && !hasMail:
+	case (name == sdk.HookMail || name == sdk.HookPart || name == sdk.HookText) && !hasMail:
 		return nil, fmt.Errorf("%w: it needs --mail FILE", ErrInput)
 	case name == sdk.HookMail:
 		return t.call(config.Facts{}, sdk.Call{Raw: t.Raw})
+	case name == sdk.HookPart:
+		return t.forParts(ctx)
 	case name == sdk.HookText:
-		reading, err := t.Parse(ctx, tool.NewTrace(), t.Raw, &tool.Budget{})
+		reading, err := t.ReadParts(ctx, tool.NewTrace(), t.Raw, agent.Consent{Trusted: true}, &tool.Budget{})
 		if err != nil {
 			return nil, err
 		}
@@ -67,6 +69,21 @@ func (t Trial) call(facts config.Facts, call sdk.Call) (_ []sdk.Call, err error)
 		return nil, err
 	}
 	return []sdk.Call{call}, nil
+}
+
+func (t Trial) forParts(ctx context.Context) (calls []sdk.Call, _ error) {
+	reading, err := t.Parse(ctx, sdk.Call{Trace: tool.NewTrace(), Raw: t.Raw, WantsParts: true}, &tool.Budget{})
+	if err != nil {
+		return nil, err
+	}
+	for _, part := range reading.Parts {
+		if call, takes, err := agent.PartCall(t.Hook, reading.Facts(), part); err != nil {
+			return nil, err
+		} else if takes {
+			calls = append(calls, call)
+		}
+	}
+	return calls, nil
 }
 
 func (t Trial) forEvents(ctx context.Context) ([]sdk.Call, error) {
@@ -102,7 +119,7 @@ func (t Trial) series(ctx context.Context) ([]sdk.Series, error) {
 		}
 		return nil, fmt.Errorf("event %d is not on the calendar", t.Event)
 	}
-	reading, err := t.Read(ctx, tool.NewTrace(), t.Raw)
+	reading, err := t.Read(ctx, tool.NewTrace(), t.Raw, agent.Consent{Trusted: true})
 	events, mail := reading.Shown(), reading.Facts().Mail
 	for i := range events {
 		e := &events[i]

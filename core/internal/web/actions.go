@@ -184,6 +184,16 @@ func (s *site) retry(w http.ResponseWriter, r *http.Request) error {
 	return s.sendTo(w, r, "", url.Values{"read": {r.PathValue("id")}})
 }
 
+func (s *site) fetchLink(w http.ResponseWriter, r *http.Request) error {
+	if hasty(r) {
+		return s.sendTo(w, r, "", url.Values{"note": {"hasty"}})
+	}
+	if _, err := s.Agent.FetchLink(r.Context(), pathID(r), false); err != nil {
+		return err
+	}
+	return s.sendTo(w, r, "", url.Values{"read": {r.PathValue("id")}})
+}
+
 // maxReported is how many of the mails just handed in get a line of their own.
 const maxReported = 20
 

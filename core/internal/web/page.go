@@ -60,6 +60,7 @@ func (s *site) routes() http.Handler {
 		"POST /events/{id}/{action}": s.changeEvent,
 		"POST /mails/{id}/add":       s.addSuggestion,
 		"POST /mails/{id}/dismiss":   s.act(s.dismiss),
+		"POST /mails/{id}/fetch":     s.fetchLink,
 		"POST /mails/{id}/retry":     s.retry,
 		"POST /senders/{action}":     s.act(s.changeSender),
 		"POST /undo/{id}":            s.revert,
