@@ -1,4 +1,4 @@
-package document
+package typeset
 
 import (
 	"bytes"
@@ -9,13 +9,14 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/visible"
+	"github.com/emaildrop/emaildrop/plugins/internal/bullet"
 )
 
 // Distances, in ems.
 const (
-	wordGap = 0.16
-	cellGap = 1.5
+	wordGap   = 0.16
+	phraseGap = 1
+	cellGap   = 1.5
 	// Where spaces are painted, a gap without one means less between letters
 	// that are set one by one, and more between words.
 	letterGap   = 0.45
@@ -23,6 +24,9 @@ const (
 
 	sameLine  = 0.5
 	tightLine = 1.65
+
+	// headingSize is how much larger than the usual type a heading is.
+	headingSize = 1.25
 )
 
 // maxCellLines is how far back a table's next cell may find its row.
@@ -39,19 +43,24 @@ type line struct {
 	// cell is where the last cell of a row begins.
 	cell  float64
 	isRow bool
+	// isBlock is set for a table or grid, whose text is its rows.
+	isBlock bool
 }
 
-// arrange rebuilds a page's lines and paragraphs. It trusts the order of
-// painting, which keeps columns apart, unless the page has only one column.
-func arrange(runs []run) string {
-	lines := linesOf(runs)
-	var blocks [][]line
+// blocksOf parts lines at the margins between them.
+func blocksOf(lines []line) (blocks [][]line) {
 	start := 0
 	for i := range lines {
 		if i+1 == len(lines) || !lines[i+1].isBelow(lines[i]) {
 			blocks, start = append(blocks, lines[start:i+1]), i+1
 		}
 	}
+	return blocks
+}
+
+// inReadingOrder trusts the order of painting, which keeps columns apart, unless the page has only one column.
+func inReadingOrder(lines []line) [][]line {
+	blocks := blocksOf(lines)
 	sorted := slices.Clone(blocks)
 	slices.SortStableFunc(sorted, func(a, b []line) int { return cmp.Compare(b[0].top, a[0].top) })
 	oneColumn := true
@@ -60,28 +69,40 @@ func arrange(runs []run) string {
 		oneColumn = oneColumn && sorted[i][0].top < above.bottom-sameLine*above.size
 	}
 	if oneColumn {
-		blocks = sorted
+		return sorted
 	}
-	var out bytes.Buffer
-	usual := usualSize(lines)
-	for _, block := range blocks {
-		writeBlock(&out, block, usual)
-	}
-	return visible.Plain(out.String())
+	return blocks
 }
 
-func linesOf(runs []run) (lines []line) {
-	var before run
-	paintsSpaces := slices.ContainsFunc(runs, func(r run) bool { return strings.Contains(r.text, " ") })
+func paintsSpaces(runs []Run) bool {
+	return slices.ContainsFunc(runs, func(r Run) bool { return !r.block && strings.Contains(r.Text, " ") })
+}
+
+func isShadow(r, before Run) bool {
+	return r.Text == before.Text && len(r.Text) > 1 && math.Hypot(r.Left-before.Left, r.Base-before.Base) < r.Size/4
+}
+
+// spaceBetween returns the least gap that parts two words.
+func spaceBetween(before, r Run, paintsSpaces bool) float64 {
+	if paintsSpaces && before.Text != " " && utf8.RuneCountInString(r.Text) == 1 && utf8.RuneCountInString(before.Text) == 1 {
+		return letterGap
+	}
+	return wordGap
+}
+
+func linesOf(runs []Run) (lines []line) {
+	var before Run
+	paintsSpaces := paintsSpaces(runs)
 	for _, r := range runs {
-		isShadow := r.text == before.text && len(r.text) > 1 && math.Hypot(r.left-before.left, r.base-before.base) < r.size/4
-		if isShadow {
+		if isShadow(r, before) {
 			continue
 		}
-		blank := strings.TrimSpace(r.text) == ""
+		blank := strings.TrimSpace(r.Text) == ""
 		last := len(lines) - 1
 		switch row := rowOf(lines, r); {
-		case last >= 0 && math.Abs(r.base-lines[last].bottom) < sameLine*max(r.size, lines[last].size) && r.left > before.left-r.size/2:
+		case r.block, last >= 0 && lines[last].isBlock && !blank:
+			lines = append(lines, lineOf(r))
+		case last >= 0 && !lines[last].isBlock && math.Abs(r.Base-lines[last].bottom) < sameLine*max(r.Size, lines[last].size) && r.Left > before.Left-r.Size/2:
 			lines[last].extend(r, before, paintsSpaces)
 		case blank:
 			continue
@@ -91,9 +112,9 @@ func linesOf(runs []run) (lines []line) {
 			}
 			lines = lines[:row+1]
 			lines[row].addCell(r)
-		case last >= 0 && lines[last].isRow && math.Abs(r.left-lines[last].cell) < r.size && lineOf(r).isBelow(lines[last]):
+		case last >= 0 && lines[last].isRow && math.Abs(r.Left-lines[last].cell) < r.Size && lineOf(r).isBelow(lines[last]):
 			l := &lines[last]
-			l.text, l.right, l.bottom = append(append(l.text, ' '), r.text...), r.right, r.base
+			l.text, l.right, l.bottom = append(append(l.text, ' '), r.Text...), r.Right, r.Base
 		default:
 			lines = append(lines, lineOf(r))
 		}
@@ -102,14 +123,14 @@ func linesOf(runs []run) (lines []line) {
 	return lines
 }
 
-func lineOf(r run) line {
-	return line{text: []byte(r.text), left: r.left, right: r.right, top: r.base, bottom: r.base, size: r.size, bold: r.bold}
+func lineOf(r Run) line {
+	return line{text: []byte(r.Text), left: r.Left, right: r.Right, top: r.Base, bottom: r.Base - r.depth, size: r.Size, bold: r.Bold, isBlock: r.block}
 }
 
 // rowOf returns the recent line whose next cell r is, or -1.
-func rowOf(lines []line, r run) int {
-	for i := len(lines) - 1; i >= max(len(lines)-maxCellLines, 0) && r.left > lines[i].right; i-- {
-		if math.Abs(r.base-lines[i].top) < sameLine*r.size {
+func rowOf(lines []line, r Run) int {
+	for i := len(lines) - 1; i >= max(len(lines)-maxCellLines, 0) && r.Left > lines[i].right && !lines[i].isBlock; i-- {
+		if math.Abs(r.Base-lines[i].top) < sameLine*r.Size {
 			return i
 		}
 	}
@@ -117,39 +138,36 @@ func rowOf(lines []line, r run) int {
 }
 
 // extend adds a run that follows before on the same baseline.
-func (l *line) extend(r, before run, paintsSpaces bool) {
-	if strings.TrimSpace(r.text) == "" {
+func (l *line) extend(r, before Run, paintsSpaces bool) {
+	if strings.TrimSpace(r.Text) == "" {
 		l.text = append(l.text, ' ')
 		return
 	}
-	word, cell := wordGap, cellGap
-	if paintsSpaces && !strings.HasSuffix(before.text, " ") {
+	word, cell := spaceBetween(before, r, paintsSpaces), cellGap
+	if paintsSpaces && !strings.HasSuffix(before.Text, " ") {
 		cell = bareCellGap
-		if utf8.RuneCountInString(r.text) == 1 && utf8.RuneCountInString(before.text) == 1 {
-			word = letterGap
-		}
 	}
-	item, listed := visible.CutBullet(string(l.text[:min(len(l.text), 8)]))
+	item, listed := bullet.Cut(string(l.text[:min(len(l.text), 8)]))
 	afterBullet := listed && item == ""
-	switch gap := (r.left - l.right) / max(r.size, before.size); {
+	switch gap := (r.Left - l.right) / max(r.Size, before.Size); {
 	case gap > cell && !afterBullet:
 		l.addCell(r)
 		return
 	case gap > word:
 		l.text = append(l.text, ' ')
 	}
-	l.text, l.right, l.size, l.bold = append(l.text, r.text...), r.right, max(l.size, r.size), l.bold && r.bold
+	l.text, l.right, l.size, l.bold = append(l.text, r.Text...), r.Right, max(l.size, r.Size), l.bold && r.Bold
 }
 
-func (l *line) addCell(r run) {
-	l.text = append(append(l.text, " | "...), r.text...)
-	l.right, l.cell, l.bottom, l.isRow = r.right, r.left, r.base, true
+func (l *line) addCell(r Run) {
+	l.text = append(append(l.text, " | "...), r.Text...)
+	l.right, l.cell, l.bottom, l.isRow = r.Right, r.Left, r.Base, true
 }
 
 // isBelow reports whether l follows above with no margin between.
 func (l line) isBelow(above line) bool {
 	drop := (above.bottom - l.top) / max(l.size, above.size)
-	return drop > 0 && (drop < tightLine || l.isRow && above.isRow && math.Abs(l.left-above.left) < 3*l.size && drop < 5)
+	return drop > 0 && !l.isBlock && !above.isBlock && (drop < tightLine || l.isRow && above.isRow && math.Abs(l.left-above.left) < 3*l.size && drop < 5)
 }
 
 // usualSize returns the size in which most of the page is set.
@@ -170,9 +188,13 @@ func writeBlock(out *bytes.Buffer, block []line, usual float64) {
 		margin = max(margin, l.right)
 	}
 	for i, l := range block {
-		text := visible.Line(string(l.text))
+		text := oneLine(string(l.text))
 		first, _ := utf8.DecodeRuneInString(text)
-		switch item, listed := visible.CutBullet(text); {
+		switch item, listed := bullet.Cut(text); {
+		case l.isBlock:
+			out.WriteString("\n" + string(l.text))
+		case i > 0 && isOneTitle(block[i-1], l, usual):
+			out.WriteString(" " + text)
 		case listed:
 			out.WriteString("\n- " + item)
 		case i > 0 && wraps(block[i-1], l, margin):
@@ -182,13 +204,19 @@ func writeBlock(out *bytes.Buffer, block []line, usual float64) {
 				out.WriteByte(' ')
 			}
 			out.WriteString(text)
-		case !l.isRow && (l.bold || l.size > 1.25*usual):
+		case !l.isRow && (l.bold || l.size > headingSize*usual):
 			out.WriteString("\n# " + text)
 		default:
 			out.WriteString("\n" + text)
 		}
 	}
 	out.WriteString("\n")
+}
+
+// isOneTitle reports whether two lines in large type are a name that was set on both.
+func isOneTitle(l, next line, usual float64) bool {
+	isName := func(l line) bool { return !l.isRow && l.size > 1.2*headingSize*usual && !hasDigit(string(l.text)) }
+	return isName(l) && isName(next) && math.Abs(l.size-next.size) < l.size/5
 }
 
 // wraps reports whether next goes on with the sentence of l: its first word

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/fixture"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/visible"
@@ -13,6 +14,8 @@ import (
 func at(x, y int, text string) string {
 	return fmt.Sprintf("BT /R 10 Tf %d %d Td (%s) Tj ET\n", x, y, text)
 }
+
+var sent = time.Date(2027, time.February, 22, 9, 0, 0, 0, time.UTC)
 
 const cmap = "1 beginbfchar <0001> <004D> endbfchar 2 beginbfrange <0002> <0003> [<0061> <0079>] <0010> <0019> <0030> endbfrange"
 
@@ -34,7 +37,7 @@ var pages = []struct{ name, content, want string }{
 
 func TestPDFTextIsRebuilt(t *testing.T) {
 	for _, c := range pages {
-		if got, err := PDF(fixture.PDF(c.content, cmap)); err != nil || got != c.want {
+		if got, err := PDF(fixture.PDF(c.content, cmap), sent); err != nil || got != c.want {
 			t.Errorf("%s: got %q, %v; want %q", c.name, got, err, c.want)
 		}
 	}
@@ -42,7 +45,7 @@ func TestPDFTextIsRebuilt(t *testing.T) {
 
 func TestPDFWithJunkAroundIt(t *testing.T) {
 	file := bytes.Replace(fixture.PDF(at(0, 0, "Fair"), ""), []byte("%PDF-1.4"), []byte("\r\n%PDF-2.0"), 1)
-	if got, err := PDF(append(file, make([]byte, 300)...)); err != nil || got != "Fair" {
+	if got, err := PDF(append(file, make([]byte, 300)...), sent); err != nil || got != "Fair" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -70,7 +73,7 @@ func TestUnreadablePDFNamesTheCause(t *testing.T) {
 		{"a form within itself", fixture.PDF(strings.Repeat("/F Do ", 9), ""), "limit"},
 		{"a bomb", fixture.PDF(strings.Repeat(" ", maxUnpacked+1), ""), "32 MiB"},
 	} {
-		if _, err := PDF(c.file); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := PDF(c.file, sent); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", c.name, err, c.want)
 		}
 	}
@@ -114,7 +117,7 @@ func FuzzPDFContent(f *testing.F) {
 		f.Add(c.content, cmap)
 	}
 	f.Fuzz(func(t *testing.T, content, cmap string) {
-		if _, err := PDF(fixture.PDF(content, cmap)); err != nil && strings.Contains(err.Error(), "runtime error") {
+		if _, err := PDF(fixture.PDF(content, cmap), sent); err != nil && strings.Contains(err.Error(), "runtime error") {
 			t.Error(err)
 		}
 	})

@@ -2,13 +2,18 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ledongthuc/pdf"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/typeset"
+	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/visible"
 )
 
 // The limits of one PDF.
@@ -27,8 +32,9 @@ type limit string
 func (l limit) Error() string { return "it has " + string(l) + ", which is the limit" }
 
 // PDF returns the text layer. With an error, text is what could still be read.
-func PDF(data []byte) (text string, err error) {
-	r := &pdfReader{unpacked: maxUnpacked, fonts: map[string]*font{}}
+// A month grid that names no year is taken to be near the day on which it was sent.
+func PDF(data []byte, sent time.Time) (text string, err error) {
+	r := &pdfReader{sent: sent, unpacked: maxUnpacked, fonts: map[string]*font{}}
 	err = guarded(func() error { return r.read(data) })
 	text = strings.Join(r.texts, "\n\n")
 	switch {
@@ -36,11 +42,25 @@ func PDF(data []byte) (text string, err error) {
 	case r.damaged != nil:
 		err = r.damaged
 	case text == "":
-		err = errors.New("it has no text layer, as with a scan; look at it for dates")
-	case r.pictures > 0:
-		err = fmt.Errorf("%d of its %d pages are pictures or have no usable text; look at them for dates", r.pictures, r.pages)
+		err = &ScanError{}
+	case len(r.pictures) > 0:
+		err = &ScanError{Pages: r.pictures, of: r.pages}
 	}
 	return text, err
+}
+
+// A ScanError says that a PDF has pages which only OCR can read.
+type ScanError struct {
+	// Pages count from 1. None means all.
+	Pages []int
+	of    int
+}
+
+func (e *ScanError) Error() string {
+	if len(e.Pages) == 0 {
+		return "it has no text layer, as with a scan"
+	}
+	return fmt.Sprintf("%d of its %d pages are pictures or have no usable text", len(e.Pages), e.of)
 }
 
 // guarded runs read, and turns a panic into an error: that is how the library reports a bad file.
@@ -58,8 +78,11 @@ func guarded(read func() error) (err error) {
 }
 
 type pdfReader struct {
-	texts           []string
-	pages, pictures int
+	sent  time.Time
+	texts []string
+	pages int
+	// pictures are the pages that have no text to speak of.
+	pictures []int
 	// damaged is the error of the first page that could not be read.
 	damaged error
 	// unpacked is what is left of maxUnpacked.
@@ -113,13 +136,15 @@ func (r *pdfReader) walk(node, resources pdf.Value, depth int) {
 	if r.damaged == nil {
 		r.damaged = err
 	}
-	text := arrange(page.runs)
+	rules, boxes := page.shapes.turned(page.direction)
+	text, err := typeset.Page{Runs: page.runs, InOrder: true, Rules: rules, Boxes: boxes}.Text(r.sent)
+	text, r.damaged = visible.Plain(text), cmp.Or(r.damaged, err)
 	const caption = 40
 	if page.unknown > len(text)/4 {
 		text = ""
 	}
 	if len(text) < caption && (page.hasImage || page.unknown > 0) {
-		r.pictures++
+		r.pictures = append(r.pictures, r.pages)
 	}
 	if text != "" {
 		r.texts = append(r.texts, text)

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/ledongthuc/pdf"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/typeset"
 )
 
 const (
@@ -74,19 +76,14 @@ func (g *graphics) set(operator string, n matrix) {
 	}
 }
 
-// A run is a string as it lies on the page, turned so that it reads from left to right.
-type run struct {
-	text              string
-	left, right, base float64
-	size              float64
-	bold              bool
-}
-
 // A painter follows a page's content and notes where its text falls.
 type painter struct {
-	file     *pdfReader
-	runs     []run
-	hasImage bool
+	file *pdfReader
+	// runs are each turned so that they read from left to right, and direction is the sum of how they ran.
+	runs      []typeset.Run
+	direction point
+	shapes    shapes
+	hasImage  bool
 	// unknown counts the glyphs whose meaning their font does not give.
 	unknown int
 }
@@ -103,6 +100,7 @@ func (p *painter) paint(content []byte, resources pdf.Value, g graphics, depth i
 			}
 		}
 		g.set(operator, numbers)
+		p.shapes.draw(operator, numbers, g.page)
 		switch operator {
 		case "q":
 			if len(saved) < maxSaved {
@@ -180,6 +178,7 @@ func (p *painter) show(g *graphics, codes string) {
 	if size := math.Abs(g.size) * math.Hypot(m[2], m[3]); size > 0 && scale > 0 && text.Len() > 0 {
 		cos, sin := m[0]/scale, m[1]/scale
 		left := m[4]*cos + m[5]*sin
-		p.runs = append(p.runs, run{text.String(), left, left + advance*scale, m[5]*cos - m[4]*sin, size, g.font.bold})
+		p.runs = append(p.runs, typeset.Run{Text: text.String(), Left: left, Right: left + advance*scale, Base: m[5]*cos - m[4]*sin, Size: size, Bold: g.font.bold})
+		p.direction = point{p.direction.x + cos, p.direction.y + sin}
 	}
 }

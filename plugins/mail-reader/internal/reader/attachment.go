@@ -25,19 +25,17 @@ func (r *reading) attachment(l *letter, f file, kind kind) {
 	case kind == kindEncrypted:
 		r.warn(encryptedWarning)
 	case kind == kindImage:
-		if !isDecoration(f) {
-			r.pictures = append(r.pictures, f.label())
-		}
+		r.offerPicture(l, f)
 	case kind == kindMail, kind == kindSigned, kind == kindOutlook && !f.isUnreadDocument():
 		err = r.attachedMail(l, f, kind)
 	case kind == kindDateless:
 	case kind == kindArchive, kind == kindUnknown, (kind == kindWord || kind == kindOutlook) && f.isUnreadDocument():
-		err = errors.New("emaildrop cannot read this kind of file; look at it for dates")
+		r.offer(l, f, sdk.Part{Type: f.likelyType(), Reason: foreignReason})
 	default:
 		var text string
 		text, err = r.content(l, f, kind)
 		if text = r.admit(text); text != "" {
-			l.documents = append(l.documents, text)
+			l.documents = append(l.documents, passage{text: text})
 		}
 	}
 	if err != nil {
@@ -57,12 +55,6 @@ func (r *reading) warnPartlyRead(f file, err error) {
 func (f file) isUnreadDocument() bool {
 	return f.hasExtension(".doc", ".xls", ".xlsx", ".ppt", ".pptx", ".pub", ".odt", ".ods", ".odp",
 		".pages", ".numbers", ".key", ".pkpass", ".zip") || f.mediaType == "application/msword" && f.name == ""
-}
-
-// isDecoration judges an image by its name, and one within the body also by its size.
-func isDecoration(f file) bool {
-	const largestLogo = 30 << 10
-	return visible.IsDecoration(f.name) || f.size < largestLogo && (f.inline || strings.HasPrefix(f.name, "image0"))
 }
 
 func (r *reading) attachedMail(outer *letter, f file, kind kind) error {
@@ -110,12 +102,7 @@ func (r *reading) content(l *letter, f file, kind kind) (string, error) {
 		page, err := r.page(l, r.decode(f, data))
 		return page.text, err
 	case kindPDF:
-		text, err := document.PDF(data)
-		if err != nil && text != "" {
-			r.warnPartlyRead(f, err)
-			return text, nil
-		}
-		return text, err
+		return r.pdf(l, f, data)
 	case kindWord:
 		return layOut(document.Word(data))
 	case kindRTF:
@@ -123,6 +110,20 @@ func (r *reading) content(l *letter, f file, kind kind) (string, error) {
 	default:
 		return visible.Plain(r.decode(f, data)), nil
 	}
+}
+
+// pdf returns the text layer, and offers the pages that have none.
+func (r *reading) pdf(l *letter, f file, data []byte) (string, error) {
+	text, err := document.PDF(data, l.Sent)
+	if scanned := (*document.ScanError)(nil); errors.As(err, &scanned) {
+		r.offer(l, f, sdk.Part{Type: "application/pdf", Pages: scanned.Pages, Reason: err.Error() + "; " + ocrAdvice, Whole: text == ""})
+		return text, nil
+	}
+	if err != nil && text != "" {
+		r.warnPartlyRead(f, err)
+		return text, nil
+	}
+	return text, err
 }
 
 func layOut(source string, err error) (string, error) {

@@ -77,8 +77,8 @@ func distanceOf(e sdk.Event, now time.Time) time.Duration {
 
 // loadOf errs on the high side of what an event takes on the wire.
 func loadOf(e sdk.Event) load {
-	l := load{events: 1, bytes: 256, fields: 22 + len(e.People)}
-	for _, text := range append([]string{e.UID, e.Organizer, e.Title, e.Location, e.Description, e.URL, e.RRule, e.Evidence, e.Review, e.Reference}, e.People...) {
+	l := load{events: 1, bytes: 256, fields: 23 + len(e.People)}
+	for _, text := range append([]string{e.UID, e.Organizer, e.Title, e.Location, e.Description, e.URL, e.RRule, e.Evidence, e.Review, e.Reference, e.FoundIn}, e.People...) {
 		l.bytes += len(text)
 	}
 	for _, times := range [...][]sdk.Time{{e.Start, e.End, e.RecurrenceID, e.MovedFrom}, e.RDates, e.ExDates} {

@@ -25,10 +25,10 @@ func (r *reading) events() []sdk.Event {
 	var told []sdk.Event
 	for _, l := range r.letters {
 		if !l.scheduled && !l.report {
-			told = merge(told, r.told(l, l.Text, stated))
+			told = merge(told, r.told(l, passage{text: l.Text}, stated))
 		}
-		for _, text := range l.documents {
-			told = merge(told, r.told(l, text, stated))
+		for _, document := range l.documents {
+			told = merge(told, r.told(l, document, stated))
 		}
 	}
 	return append(stated, told...)
@@ -41,13 +41,13 @@ func (r *reading) readItinerary(l *letter) {
 		return
 	}
 	mail := l.Mail
-	for _, mail.Text = range append([]string{l.Text}, l.documents...) {
-		if r.ctx.Err() != nil {
+	for _, p := range append([]passage{{text: l.Text}}, l.documents...) {
+		if mail.Text = p.text; r.ctx.Err() != nil {
 			return
 		}
 		for _, event := range itinerary.Read(mail, r.zone, r.dateOrder) {
 			if !slices.ContainsFunc(l.bookings, func(known sdk.Event) bool { return known.Start.Wall.Equal(event.Start.Wall) }) {
-				l.bookings = append(l.bookings, event)
+				l.bookings = append(l.bookings, p.mark(event))
 			}
 		}
 	}
@@ -102,14 +102,14 @@ func newest(events []sdk.Event) []sdk.Event {
 }
 
 // told returns the events that one text of l has beyond those stated.
-func (r *reading) told(l *letter, text string, stated []sdk.Event) []sdk.Event {
+func (r *reading) told(l *letter, p passage, stated []sdk.Event) []sdk.Event {
 	// A subject alone can be a whole mail, but not above an attachment that says more.
 	isAll := l == r.letters[len(r.letters)-1] && len(l.documents) == 0 && len(stated) == 0
-	if r.ctx.Err() != nil || text == "" && !isAll {
+	if r.ctx.Err() != nil || p.text == "" && !isAll {
 		return nil
 	}
 	mail := l.Mail
-	mail.Text = text
+	mail.Text = p.text
 	read := r.readProse(mail, prose.Reader{Zone: r.zone, DateOrder: r.dateOrder})
 	events, warnings := read.Events, read.Warnings
 	events = events[:min(len(events), 2*maxCompared)]
@@ -122,14 +122,18 @@ func (r *reading) told(l *letter, text string, stated []sdk.Event) []sdk.Event {
 	if len(l.bookings) > 0 && !isProgramme(events) {
 		events, warnings = besideBooking(events)
 	}
-	r.warn(warnings...)
+	if r.warn(warnings...); len(read.Events)+len(read.Changes) == 0 && slices.ContainsFunc(p.unsure, hasDigit) {
+		r.warn(p.source + ", gave no event, but has numbers that were hard to read; look at it for dates")
+	}
 	for i, event := range events {
-		events[i] = l.stamped(event)
+		events[i] = p.mark(l.stamped(event))
 	}
 	r.suggestions = append(r.suggestions, read.Suggestions[:min(len(read.Suggestions), maxSuggestions-len(r.suggestions))]...)
 	// An invitation or a booking says for itself what has changed.
 	if len(stated) == 0 {
-		r.changes = append(r.changes, read.Changes[:min(len(read.Changes), maxChanges-len(r.changes))]...)
+		for _, change := range read.Changes[:min(len(read.Changes), maxChanges-len(r.changes))] {
+			r.changes = append(r.changes, p.markChange(change))
+		}
 	}
 	return events
 }

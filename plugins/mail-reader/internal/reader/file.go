@@ -21,7 +21,9 @@ type file struct {
 	inline bool
 	// whole is set for what the user handed in, and body for a mail's own text.
 	whole, body bool
-	size        int
+	// source names a file that a part tool made.
+	source string
+	size   int
 	// head is the start of the content, and load decodes all of it or, with an error, what it can.
 	head []byte
 	load func() ([]byte, error)
@@ -34,6 +36,8 @@ func fileOf(data []byte) file {
 // label names the file in a warning.
 func (f file) label() string {
 	switch {
+	case f.source != "":
+		return f.source + ","
 	case f.whole:
 		return "the file"
 	case f.body:

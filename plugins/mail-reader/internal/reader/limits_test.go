@@ -20,7 +20,6 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"empty", "", "empty"},
 		{"blank", "\xef\xbb\xbf \r\n", "empty"},
 		{"junk", strings.Repeat("\x00\x93\x01z", 100), "binary data"},
-		{"an image", string(photo(10)), "image"},
 		{"an archive", "\x1f\x8b\x08", "archive"},
 		{"too large", strings.Repeat("a", maxMessage+1), "64 MiB"},
 		{"parts too deep", mail("", deep), "32 deep"},

@@ -23,6 +23,7 @@ func (r *reading) readMail(l *letter, data []byte) error {
 		l.setHeaders(root.Header.Get("Message-ID"), name, address, subject)
 		l.InReplyTo, l.References = root.Header.MessageIDs("In-Reply-To"), root.Header.MessageIDs("References")
 	}
+	r.unsubscribe += root.Header.Get("List-Unsubscribe")
 	if sent, ok := root.Header.Sent(r.zone, r.dateOrder == sdk.DayFirst); ok {
 		l.Sent = sent
 	} else if root.Header.Get("Date") != "" {

@@ -31,20 +31,37 @@ func ReadWith(ctx context.Context, call *sdk.Call, readProse ProseReader) (*sdk.
 	if len(call.Raw) > maxMessage {
 		return nil, fmt.Errorf("the message is larger than %d MiB, which is the limit; send it without its large attachments", maxMessage>>20)
 	}
-	r := &reading{ctx: ctx, zone: call.Location(), dateOrder: call.DateOrder, readProse: readProse}
+	r := &reading{
+		ctx: ctx, zone: call.Location(), dateOrder: call.DateOrder, readProse: readProse,
+		wantsParts: call.WantsParts, documents: slices.Clone(call.Documents), isSecondReading: len(call.Documents) > 0,
+	}
 	mail := r.newLetter(nil)
 	mail.Sent = call.Now.In(r.zone)
 	if err := r.readWhole(mail, call.Raw); err != nil {
 		return nil, err
 	}
+	for len(r.documents) > 0 { // of a link, or of another tool's part
+		next := r.documents[0]
+		r.documents = r.documents[1:]
+		r.readDocument(mail, next)
+	}
 	events := r.bounded(r.events(), call.Now)
-	r.warnOfPictures(len(events) > 0)
+	text := r.text()
+	links := r.allLinks(text)
+	if !r.isSecondReading {
+		r.offerLink(links, len(events)+len(r.changes) > 0)
+	}
+	if r.showsPicture && !r.hasPicture && !r.isSecondReading && len(events)+len(r.parts) == 0 {
+		r.warn("the mail is mostly an image, which was not read; look at it for dates")
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	result := &sdk.Result{Mail: mail.Mail, Events: events, Changes: r.changes, Suggestions: r.suggestions, Warnings: r.warnings}
-	result.Mail.Text = r.text()
-	result.Links = r.allLinks(result.Mail.Text)
+	result := &sdk.Result{Mail: mail.Mail, Events: events, Changes: r.changes, Suggestions: r.suggestions, Warnings: r.warnings, Parts: r.parts}
+	result.Mail.Text = text
+	for _, link := range links {
+		result.Links = append(result.Links, sdk.Link{URL: link.URL, Text: link.Text})
+	}
 	return result, nil
 }
 
@@ -60,11 +77,18 @@ type reading struct {
 	changes     []sdk.Change
 	suggestions []sdk.Event
 	warnings    []string
-	// pictures names the images that may hold a date.
-	pictures []string
-	// showsPicture is set if a body is little more than an image.
-	showsPicture bool
-	links        []visible.Link
+	// showsPicture is set if a body is little more than an image, and hasPicture if one is attached.
+	showsPicture, hasPicture bool
+	links                    []visible.Link
+	// unsubscribe holds the List-Unsubscribe fields.
+	unsubscribe string
+
+	wantsParts, isSecondReading bool
+	// documents are those of the call that have yet to be read.
+	documents []sdk.Document
+	parts     []sdk.Part
+	// offered counts the files that were not read, and handedOn those among parts that have their data.
+	offered, handedOn, handedOnSize int
 
 	// What has been spent of the limits.
 	files, decoded, textSize int
@@ -78,7 +102,7 @@ type letter struct {
 	// forwarded is set for an attached mail with headers of its own.
 	forwarded bool
 	// documents holds the text of each attachment.
-	documents []string
+	documents []passage
 
 	invitations, bookings []sdk.Event
 	// scheduled is set if a calendar program wrote the message, so that its
@@ -115,7 +139,8 @@ func (r *reading) readWhole(l *letter, data []byte) error {
 	case kindOutlook:
 		return r.readOutlook(l, data)
 	case kindImage:
-		return errors.New("the file is an image, and emaildrop reads only text; save the words in it as a .txt file")
+		r.offerPicture(l, f)
+		return nil
 	case kindArchive:
 		return errors.New("the file is an archive or an office file that emaildrop cannot read; unpack it, or save it as PDF")
 	case kindUnknown, kindEncrypted, kindDateless:
@@ -141,7 +166,9 @@ func (r *reading) text() string {
 		if l.Text != "" {
 			sections = append(sections, l.Text)
 		}
-		sections = append(sections, l.documents...)
+		for _, document := range l.documents {
+			sections = append(sections, document.shown())
+		}
 	}
 	return strings.Join(sections, "\n\n")
 }
@@ -155,16 +182,5 @@ func (r *reading) warn(warnings ...string) {
 		default:
 			r.warnings = append(r.warnings, warning)
 		}
-	}
-}
-
-func (r *reading) warnOfPictures(foundEvents bool) {
-	switch count := len(r.pictures); {
-	case count == 1:
-		r.warn(fmt.Sprintf("%s is an image, which was not read; look at it for dates", r.pictures[0]))
-	case count > 1:
-		r.warn(fmt.Sprintf("%s and %d more are images, which were not read; look at them for dates", r.pictures[0], count-1))
-	case r.showsPicture && !foundEvents:
-		r.warn("the mail is mostly an image, which was not read; look at it for dates")
 	}
 }

@@ -187,7 +187,7 @@ func TestWhatCannotBeReadGivesAWarning(t *testing.T) {
 		return mail("News", multipart("mixed", plain("See attached."), attachment))
 	}
 	for _, c := range []fileCase{
-		{"an image", with(attached("image/jpeg", "flyer.jpg", photo(100))), `"flyer.jpg" is an image`},
+		{"an image", with(attached("image/jpeg", "flyer.jpg", photo(100))), `"flyer.jpg" was not read: images are read only by OCR`},
 		{"a logo", with(attached("image/jpeg", "logo.jpg", photo(100))), ""},
 		{"a part left out of an emlx", with("X-Apple-Content-Length: 9\n" + attached("application/pdf", "a.pdf", nil)), ".partial.emlx"},
 		{"a small image in the body", with("Content-ID: <a>\n" + part("image/gif", "GIF89a")), ""},
@@ -206,7 +206,11 @@ func TestWhatCannotBeReadGivesAWarning(t *testing.T) {
 		{"selectors that would take for ever", mail("News", part("text/html", "<style>a i i i i i i i i {color:red}</style>"+strings.Repeat("<i>", 99))), "style sheet"},
 		{"a bad Date", "From: a@example.com\nDate: soon\n\nHello", "counted from 2 March 2027"},
 	} {
-		got := strings.Join(read(t, c.raw).Warnings, "\n")
+		result := read(t, c.raw)
+		got := strings.Join(result.Warnings, "\n")
+		for _, part := range result.Parts {
+			got += part.Name + " was not read: " + part.Reason
+		}
 		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}

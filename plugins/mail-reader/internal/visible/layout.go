@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/bullet"
 )
 
 // A line is one line of laid-out text, before it gets its marks.
@@ -96,7 +98,7 @@ func (l *layout) finish() string {
 		}
 		above = quotes
 		out.WriteString(strings.Repeat("> ", quotes))
-		if item, typed := CutBullet(line.text); typed || line.bullet {
+		if item, typed := bullet.Cut(line.text); typed || line.bullet {
 			out.WriteString(strings.Repeat("  ", min(max(line.lists-1, 0), maxDepth)) + "- " + item)
 		} else if line.bold {
 			out.WriteString("# " + line.text)
@@ -106,13 +108,4 @@ func (l *layout) finish() string {
 		out.WriteByte('\n')
 	}
 	return Plain(out.String())
-}
-
-// CutBullet takes off a bullet that is part of the text, as in Word's lists.
-func CutBullet(text string) (item string, found bool) {
-	first, size := utf8.DecodeRuneInString(text)
-	if !strings.ContainsRune("•·●○▪◦■‣\uf0b7\uf0a7", first) {
-		return text, false
-	}
-	return strings.TrimLeft(text[size:], " "), true
 }

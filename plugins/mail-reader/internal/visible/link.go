@@ -12,7 +12,12 @@ const (
 )
 
 // A Link is an anchor that the page shows. Its URL is as the page has it.
-type Link struct{ URL, Text string }
+type Link struct {
+	URL, Text string
+	// Before and After are the words on either side, or the line above a link that begins one.
+	Before, After string
+	Quoted        bool
+}
 
 // A spot is a place in the layout, from which the text written since can be had.
 type spot struct{ line, offset int }
@@ -34,8 +39,24 @@ func (l *layout) since(from spot) string {
 	return rest(string(l.text[:min(len(l.text), from.offset+maxLinkText)]))
 }
 
-func (r *renderer) noteLink(node *html.Node, s style, from spot) {
+// before returns the end of what has been written.
+func (l *layout) before() string {
+	text := string(l.text[max(len(l.text)-maxLinkText, 0):])
+	if text == "" && len(l.lines) > 0 {
+		text = l.lines[len(l.lines)-1].text
+	}
+	return strings.ToValidUTF8(text[max(len(text)-maxLinkText, 0):], "")
+}
+
+func after(node *html.Node) string {
+	if next := node.NextSibling; next != nil && next.Type == html.TextNode {
+		return strings.ToValidUTF8(next.Data[:min(len(next.Data), maxLinkText)], "")
+	}
+	return ""
+}
+
+func (r *renderer) noteLink(node *html.Node, s style, from spot, before string) {
 	if address := strings.TrimSpace(attribute(node, "href")); address != "" && s.isLegible() && len(r.page.Links) < maxLinks {
-		r.page.Links = append(r.page.Links, Link{address, r.since(from)})
+		r.page.Links = append(r.page.Links, Link{address, r.since(from), before, after(node), s.quotes > 0})
 	}
 }

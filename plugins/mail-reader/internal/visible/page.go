@@ -146,9 +146,9 @@ func (r *renderer) link(node *html.Node, s style) {
 		r.endLine()
 		defer r.endLine()
 	}
-	from := r.here()
+	from, before := r.here(), r.before()
 	r.children(node, s)
-	r.noteLink(node, s, from)
+	r.noteLink(node, s, from, before)
 	address := meeting.Link(attribute(node, "href"))
 	if address != "" && s.isLegible() && !r.endsWith(address) {
 		r.write(" <"+address+">", s)

@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/emaildrop/emaildrop/plugins/internal/bullet"
 )
 
 // What a cell may hold if its row is to count as data and not as layout.
@@ -91,7 +93,7 @@ func (r *renderer) row(tr *html.Node, outer style, g *grid) {
 		texts = filled
 	}
 	joined := line{text: strings.Join(texts, " | "), gap: !g.hasData, quotes: r.lines[first].quotes, row: true}
-	if item, found := CutBullet(filled[0]); found && item == "" {
+	if item, found := bullet.Cut(filled[0]); found && item == "" {
 		joined.text, joined.bullet = strings.Join(filled[1:], " | "), true
 	}
 	joined.text = strings.TrimSpace(joined.text)
