@@ -37,6 +37,7 @@ require (
 	github.com/teambition/rrule-go v1.8.2
 	github.com/ulikunitz/xz v0.5.18
 	github.com/zclconf/go-cty v1.19.0
+	golang.org/x/image v0.49.0
 	golang.org/x/mod v0.43.0
 	golang.org/x/net v0.65.0
 	golang.org/x/oauth2 v0.38.0

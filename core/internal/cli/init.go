@@ -23,7 +23,7 @@ func (a *app) init() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "init",
 		Short: "Ask a few questions, write a configuration, and test its connections",
-		Long: "Ask for your zone, mailbox, calendar, trusted senders, home and reminders, and write a\n" +
+		Long: "Ask for your zone, mailbox, calendar, trusted senders, home, reminders and OCR, and write a\n" +
 			"commented emaildrop.hcl to your config folder, or to --config. Passwords go in private files beside it.\n" +
 			"From a pipe, give one answer a line; an empty line takes the default.",
 		Args: cobra.NoArgs,
@@ -96,6 +96,9 @@ func (a *app) finishInit(ctx context.Context, h *host.Host, logins []wizard.Logi
 	_, noChamber := h.Runner()
 	if noChamber != nil {
 		a.warn("", []string{"no tool can run yet: " + noChamber.Error()})
+	}
+	if len(h.Config.On(sdk.HookPart)) > 0 {
+		steps = append(steps, [2]string{emaildrop + " setup", "download what the OCR tool needs"})
 	}
 	var failure error
 	for _, login := range logins {

@@ -30,6 +30,7 @@ type Answers struct {
 	// Reminder is as the calendar writer's setting.
 	Reminder     string
 	WaitingEntry bool
+	OCR          bool
 }
 
 // A Point is a place on Earth, in degrees.
@@ -78,14 +79,16 @@ func (w Wizard) Ask(ctx context.Context) (Answers, error) {
 	a.Home = ask(i, "Home, such as 40.71, -74.01", "none", parsePoint)
 
 	// A script that ends before these questions gets what it always got.
-	reminder, entry := "none", "no"
+	reminder, entry, ocr := "none", "no", "no"
 	if w.Console.Interactive() {
-		reminder, entry = "30m", "yes"
+		reminder, entry, ocr = "30m", "yes", "yes"
 	}
 	i.tell("", "Events can ring before they start. All-day events and deadlines then ring the evening before.")
 	a.Reminder = ask(i, "Reminder, such as 30m, 2h or 1d, or none", reminder, parseReminder)
 	i.tell("", `While anything waits or fails, today's calendar can show an entry such as "3 items wait in emaildrop".`)
 	a.WaitingEntry = ask(i, "Show that entry (yes, no)", entry, parseYes)
+	i.tell("", "Flyers, photos and scans can be read by OCR, on this machine. `emaildrop setup` then downloads tesseract.")
+	a.OCR = ask(i, "Read pictures (yes, no)", ocr, parseYes)
 	return a, i.err
 }
 
