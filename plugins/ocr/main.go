@@ -64,8 +64,8 @@ type transcript struct {
 	pages, unsure, warnings []string
 }
 
-// readPicture reads a picture twice, as tesseract is blind to different things
-// in each: as ink on a white ground, and then as it is.
+// readPicture reads a picture in three ways, as tesseract is blind to different
+// things in each: as ink on a white ground, as it is, and from afar.
 func (t *transcript) readPicture(ctx context.Context, data []byte) error {
 	p, err := decode(data)
 	if err != nil {
@@ -94,7 +94,11 @@ func (t *transcript) readPicture(ctx context.Context, data []byte) error {
 	if err != nil {
 		return err
 	}
-	t.add(view, reconcile(inked, plain))
+	large, err := recogniseLarge(ctx, view.grey, language)
+	if err != nil {
+		return err
+	}
+	t.add(view, reconcile(reconcile(inked, plain), large))
 	return nil
 }
 

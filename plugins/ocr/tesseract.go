@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,6 +49,30 @@ func recognise(ctx context.Context, picture *image.Gray, language, mode string) 
 		return nil, fmt.Errorf("it has more than %d words on a page, which is the limit", maxWords)
 	}
 	return words, nil
+}
+
+// recogniseLarge returns the words in very large type, which tesseract takes for drawings until they are shrunk.
+func recogniseLarge(ctx context.Context, picture *image.Gray, language string) ([]word, error) {
+	const factor, leastHeight = 4, 16
+	small := image.NewGray(image.Rect(0, 0, picture.Rect.Dx()/factor, picture.Rect.Dy()/factor))
+	if small.Rect.Empty() {
+		return nil, nil
+	}
+	for y := range small.Rect.Dy() {
+		for x := range small.Rect.Dx() {
+			sum := 0
+			for i := range factor * factor {
+				sum += int(picture.Pix[picture.PixOffset(x*factor+i%factor, y*factor+i/factor)])
+			}
+			small.Pix[small.PixOffset(x, y)] = uint8(sum / (factor * factor))
+		}
+	}
+	words, err := recognise(ctx, small, language, scattered)
+	words = slices.DeleteFunc(words, func(w word) bool { return w.box.Dy() < leastHeight || w.confidence < likely })
+	for i, w := range words {
+		words[i].box = image.Rectangle{w.box.Min.Mul(factor), w.box.Max.Mul(factor)}
+	}
+	return words, err
 }
 
 // parseWords reads tesseract's TSV: six fields of position in the page's tree, a box, a confidence and the text.

@@ -64,7 +64,7 @@ func legible(words []word) (letters int) {
 
 // seemsTurned reports whether there is writing, of which little can be read.
 func seemsTurned(words []word) bool {
-	const someWriting = 30
+	const someWriting = 12
 	letters := 0
 	for _, w := range words {
 		letters += w.letters()
@@ -105,7 +105,7 @@ func (w word) overlaps(other word) bool {
 func better(a, b []word) []word {
 	weight := func(words []word) (sum int) {
 		for _, w := range words {
-			sum += w.letters() * w.confidence * w.confidence
+			sum += w.box.Dx() * max(w.confidence-unlikely, 0) * w.confidence
 		}
 		return sum
 	}
@@ -116,7 +116,7 @@ func better(a, b []word) []word {
 		if at := slices.IndexFunc(b, func(other word) bool { return other.text == w.text }); at >= 0 {
 			a[i].confirmed, a[i].confidence = true, max(w.confidence, b[at].confidence)
 		}
-		a[i].disputed = slices.ContainsFunc(b, func(other word) bool {
+		a[i].disputed = w.disputed || slices.ContainsFunc(b, func(other word) bool {
 			return other.overlaps(w) && other.confidence >= likely && len(other.digits()) == len(w.digits()) && other.digits() != w.digits()
 		})
 	}

@@ -29,7 +29,7 @@ func (s *sheet) entriesOf(g grid, phrases []phrase, written time.Time) (_ piece,
 	for _, c := range cells {
 		day := first.AddDate(0, 0, c.day)
 		// The blank cells around a month hold notes and ornaments.
-		if month != 0 && day.Month() != month && c.number != day.Day() {
+		if len(c.all) == 0 || month != 0 && day.Month() != month && c.number != day.Day() {
 			continue
 		}
 		set.phrases = append(set.phrases, c.all...)
@@ -39,10 +39,10 @@ func (s *sheet) entriesOf(g grid, phrases []phrase, written time.Time) (_ piece,
 			if from, to := s.spanOf(g, e.first); from < to {
 				date = names.spell(day.AddDate(0, 0, from-column)) + names.through + names.spell(day.AddDate(0, 0, to-column))
 			}
-			rows = append(rows, date+" | "+s.row(e))
+			rows = append(rows, s.row(date, e))
 		}
 	}
-	if len(rows) > 0 {
+	if len(rows) > 0 && month != 0 {
 		set.rows = names.head + "\n" + strings.Join(rows, "\n")
 	}
 	return set, month != 0 || len(rows) == 0
@@ -109,12 +109,12 @@ type entry struct {
 }
 
 // row gives a time that begins or ends the entry's text a cell of its own.
-func (s *sheet) row(e entry) string {
+func (s *sheet) row(date string, e entry) string {
 	const marks = " ,:-–@"
 	if f := s.calendar.study(e.text); e.time == "" && f.hasTime && (f.timeFrom == 0 || f.timeTo == len(e.text)) {
 		e.time, e.text = e.text[f.timeFrom:f.timeTo], strings.Trim(e.text[:f.timeFrom]+e.text[f.timeTo:], marks)
 	}
-	return strings.TrimRight(strings.TrimSpace(e.time+" | "+e.text+" | "+e.place), " |")
+	return rowText(date, e.time, e.text, e.place)
 }
 
 // split tells the entries of a cell of that width apart, and leaves out those with no word.

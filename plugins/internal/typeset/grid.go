@@ -20,8 +20,8 @@ const (
 	leastNumbers = 8
 )
 
-// ErrUndatedGrid says that a grid's entries were left as loose words.
-var ErrUndatedGrid = errors.New("it has a calendar grid whose month could not be told; look at it for dates")
+// ErrUndatedGrid says that a grid's entries were left out, as loose words would be given the wrong days.
+var ErrUndatedGrid = errors.New("it has a calendar grid whose days could not be told; look at it for dates")
 
 // A grid is a month, or some weeks of one, under a row of weekdays.
 type grid struct {
@@ -55,7 +55,6 @@ func (s *sheet) setGrids(written time.Time) (err error) {
 		set, dated := s.entriesOf(g, phrases, written)
 		if !dated {
 			err = ErrUndatedGrid
-			continue
 		}
 		pieces = append(pieces, set)
 		taken := map[int]bool{}
@@ -64,10 +63,42 @@ func (s *sheet) setGrids(written time.Time) (err error) {
 		}
 		phrases = slices.DeleteFunc(phrases, func(p phrase) bool { return taken[p.first] })
 	}
+	if stray := strayGrid(phrases); len(stray) > 0 {
+		pieces, err = append(pieces, piece{phrases: stray}), ErrUndatedGrid
+	}
 	if len(pieces) > 0 {
 		s.replace(pieces)
 	}
 	return err
+}
+
+// strayGrid returns what lies among rows of day numbers, a week apart, that no weekdays were found for.
+func strayGrid(phrases []phrase) []phrase {
+	const leastDays, leastWeeks = 4, 3
+	var weeks [][]phrase
+	last := 0
+	for _, row := range rowsOf(phrases) {
+		row = slices.DeleteFunc(row, func(p phrase) bool { return len(p.Text) > 2 || !hasDigit(p.Text) })
+		if len(row) < leastDays {
+			continue
+		}
+		from, _ := cutNumber(row[0].Text)
+		to, _ := cutNumber(row[len(row)-1].Text)
+		if from > last && to-from >= len(row)-1 && to-from < 7 {
+			weeks, last = append(weeks, row), to
+		}
+	}
+	if len(weeks) < leastWeeks {
+		return nil
+	}
+	numbers := piece{phrases: slices.Concat(weeks...)}.run()
+	week, day := numbers.depth/float64(len(weeks)-1), (numbers.Right-numbers.Left)/6
+	if week < 3*numbers.Size { // no room for entries
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(phrases), func(p phrase) bool {
+		return p.Base > numbers.top()+week || p.Base < numbers.bottom()-2*week || p.Right < numbers.Left-day || p.Left > numbers.Right+day
+	})
 }
 
 func (g grid) width() float64 { return g.heads[len(g.heads)-1].Right - g.heads[0].Left }
@@ -149,7 +180,7 @@ func (g grid) column(x float64) int {
 func (g grid) below(phrases []phrase, grids []grid) []phrase {
 	top, bottom := g.heads[0].bottom(), math.Inf(-1)
 	for _, other := range grids {
-		if head := other.heads[3]; head.Base < top && g.column(head.centre()) >= 0 && other.width() > g.width()/2 {
+		if head := other.heads[3]; head.top() < top && g.column(head.centre()) >= 0 && other.width() > g.width()/2 {
 			bottom = max(bottom, head.top())
 		}
 	}
@@ -188,8 +219,11 @@ func (s *sheet) findWeeks(g *grid, below []phrase) (found bool) {
 	var bases [mostWeeks]float64
 	var support [mostWeeks]int
 	size := 0.0
-	for _, row := range rowsOf(votes[blanks]) {
+	for i, row := range rowsOf(votes[blanks]) {
 		number, _ := cutNumber(row[0].Text)
+		if i == 0 { // it may begin with February's last days, which fit the same columns
+			number, _ = cutNumber(row[len(row)-1].Text)
+		}
 		week := (number - g.origin) / 7
 		// After February, the next month's numbers fit the same columns.
 		if len(row) > support[week] && !slices.ContainsFunc(support[week+1:], func(count int) bool { return count > 1 }) {

@@ -133,6 +133,9 @@ func rowOf(lines []line, r Run) int {
 		if math.Abs(r.Base-lines[i].top) < sameLine*r.Size {
 			return i
 		}
+		if i > 0 && !lines[i].isBelow(lines[i-1]) { // paragraphs make a column, not a cell
+			break
+		}
 	}
 	return -1
 }

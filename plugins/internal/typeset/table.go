@@ -11,20 +11,15 @@ import (
 // keys returns the days that a column lists or, if it lists no days, its times. A table is known by such a column.
 func (s *sheet) keys(column []phrase) []phrase {
 	var days, times []phrase
-	rows := rowsOf(column)
-	for i, row := range rows {
-		cell := row[0]
-		cell.Text = textOf(row)
-		switch facts := s.calendar.study(cell.Text); {
-		case !facts.isWhen:
-		case !facts.hasDay:
-			times = append(times, cell)
-		case len(days) > 0 && days[len(days)-1].Base == rows[i-1][0].Base && isWrapped(days[len(days)-1], cell):
-		default:
+	cells := s.unwrapped(column)
+	for _, cell := range cells {
+		if facts := s.calendar.study(cell.Text); facts.isWhen && facts.hasDay {
 			days = append(days, cell)
+		} else if facts.isWhen {
+			times = append(times, cell)
 		}
 	}
-	switch isKey := 10*(len(days)+len(times)) >= 6*(len(rows)-1); {
+	switch isKey := 10*(len(days)+len(times)) >= 6*(len(cells)-1); {
 	case isKey && len(days) >= 2:
 		return days
 	case isKey && len(times) >= 2 && len(days) == 0:
@@ -33,10 +28,30 @@ func (s *sheet) keys(column []phrase) []phrase {
 	return nil
 }
 
-// isWrapped reports whether two lines are one date, as are "Saturday," and "May 3".
-func isWrapped(above, below phrase) bool {
-	isOpen := hasDigit(below.Text) && !hasDigit(above.Text) || strings.TrimRight(above.Text, ",-–") != above.Text
-	return isOpen && above.Base-below.Base < tightLine*below.Size
+// unwrapped returns a column's lines, and as one those that make one date or time, as do "Saturday," and "May 3".
+func (s *sheet) unwrapped(column []phrase) (cells []phrase) {
+	for _, row := range rowsOf(column) {
+		l := row[0]
+		l.Text = textOf(row)
+		if len(cells) > 0 {
+			above := &cells[len(cells)-1]
+			if joined := above.Text + " " + l.Text; above.Base-above.depth-l.Base < tightLine*l.Size && s.isOneMoment(above.Text, joined) {
+				above.Text, above.depth = joined, above.Base-l.Base
+				continue
+			}
+		}
+		cells = append(cells, l)
+	}
+	return cells
+}
+
+func (s *sheet) isOneMoment(start, whole string) bool {
+	const longest = 60
+	if len(whole) > longest || !hasDigit(whole) {
+		return false
+	}
+	facts := s.calendar.study(whole)
+	return facts.isWhen && (!facts.isSeveral || strings.TrimRight(start, "-–") != start)
 }
 
 func (s *sheet) listsDays(column []phrase) bool {
@@ -48,7 +63,7 @@ func (s *sheet) listsDays(column []phrase) bool {
 func goesWith(column, keys []phrase) bool {
 	rows, met := rowsOf(column), 0
 	for _, key := range keys {
-		at := slices.IndexFunc(rows, func(row []phrase) bool { return math.Abs(row[0].Base-key.Base) < 0.9*key.Size })
+		at := slices.IndexFunc(rows, func(row []phrase) bool { return math.Abs(row[0].Base-key.Base+key.depth/2) < 0.9*key.Size+key.depth/2 })
 		if at < 0 {
 			continue
 		}
@@ -83,16 +98,19 @@ func (s *sheet) table(bands [][]phrase) (_ piece, ok bool) {
 		for i, span := range spans {
 			cells[i] = cellText(slices.DeleteFunc(slices.Clone(row), func(p phrase) bool { return p.Left < span.Left || p.Left > span.Right }))
 		}
+		isHeading := len(outline(row)) == 1 && (cells[key] != "" || row[0].Bold || !slices.ContainsFunc(spans, func(span phrase) bool {
+			return math.Abs(span.Left-row[0].Left) < row[0].Size/2
+		}))
 		// A day that is not repeated, or spans several rows, holds for those below it.
 		if cells[key] != "" && s.calendar.study(cells[key]).hasDay {
 			day = cells[key]
-		} else if cells[key] == "" && len(outline(row)) > 1 {
+		} else if cells[key] == "" && !isHeading {
 			cells[key] = day
 		}
-		if len(outline(row)) == 1 {
+		if isHeading {
 			rows = append(rows, cellText(row))
 		} else {
-			rows = append(rows, strings.TrimRight(strings.Join(cells, " | "), " |"))
+			rows = append(rows, rowText(cells...))
 		}
 	}
 	return piece{all, strings.Join(rows, "\n")}, true
@@ -154,14 +172,14 @@ func (s *sheet) isRuled(spans []phrase, below, above float64) bool {
 // anchors returns the bands of which each is in a row of its own: the head, and
 // those with a key, a time that begins a cell, or a heading in the key's column.
 func (s *sheet) anchors(bands, columns [][]phrase, key int) (anchors []int) {
-	starts := s.keys(columns[key])
+	keys := s.keys(columns[key])
+	isBesideKey := func(p phrase) bool {
+		return slices.ContainsFunc(keys, func(key phrase) bool { return p.bottom() < key.top() && key.bottom() < p.top() })
+	}
+	starts := slices.Clone(keys)
 	for i, column := range columns {
-		if times := s.keys(column); i != key && !s.listsDays(column) {
-			for j, time := range times {
-				if j == 0 || !isWrapped(times[j-1], time) {
-					starts = append(starts, time)
-				}
-			}
+		if i != key && !s.listsDays(column) {
+			starts = append(starts, slices.DeleteFunc(s.keys(column), isBesideKey)...)
 		}
 	}
 	isIn := func(phrases []phrase) func(phrase) bool {
@@ -171,12 +189,16 @@ func (s *sheet) anchors(bands, columns [][]phrase, key int) (anchors []int) {
 	}
 	for i, band := range bands {
 		isHead := i == 0 && !slices.ContainsFunc(band, func(p phrase) bool { return s.calendar.study(p.Text).isWhen })
-		isHeading := slices.ContainsFunc(band, func(p phrase) bool { return !hasDigit(p.Text) && isIn(columns[key])(p) })
+		isHeading := slices.ContainsFunc(band, func(p phrase) bool { return !hasDigit(p.Text) && !isBesideKey(p) && isIn(columns[key])(p) })
 		if isHead || isHeading || slices.ContainsFunc(band, isIn(starts)) {
 			anchors = append(anchors, i)
 		}
 	}
 	return anchors
+}
+
+func rowText(cells ...string) string {
+	return strings.TrimRight(oneLine(strings.Join(cells, " | ")), " |")
 }
 
 func textOf(row []phrase) string {

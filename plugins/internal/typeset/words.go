@@ -60,6 +60,8 @@ type facts struct {
 	hasDay, hasTime bool
 	// isWhen is set for a day or a time with hardly another word.
 	isWhen bool
+	// isSeveral is set for more than one day, or more than one time.
+	isSeveral bool
 	// beginsWithTime and isPlace tell the lines of a calendar's entry apart.
 	beginsWithTime, isPlace bool
 	// timeFrom and timeTo are the offsets of its first time of day, with any word that leads to it.
@@ -108,11 +110,12 @@ func (c *calendarWords) study(text string) facts {
 // studyIn also counts the tokens that speak of time.
 func (c *calendarWords) studyIn(id lang.ID, tokens lang.Tokens) (f facts, covered int) {
 	id.Language().Mark(tokens)
-	others := tokens.Words()
+	others := slices.Clone(tokens)
 	for _, m := range c.finder(id).Find(tokens) {
 		if isWhole := m.To-m.From == len(tokens); m.Kind != when.Dates && m.Kind != when.Times || m.Weak && !isWhole {
 			continue
 		}
+		f.isSeveral = f.isSeveral || len(m.Days) > 1 || m.Kind == when.Dates && f.hasDay || m.Kind == when.Times && f.hasTime
 		if m.Kind == when.Times && !f.hasTime {
 			f.timeFrom, f.timeTo = tokens[m.From].Start, tokens[m.To-1].End
 			if lead := tokens.At(m.From - 1); lead.Is(lang.At) || lead.Word == "@" {
@@ -121,9 +124,11 @@ func (c *calendarWords) studyIn(id lang.ID, tokens lang.Tokens) (f facts, covere
 		}
 		f.hasDay, f.hasTime = f.hasDay || m.Kind == when.Dates, f.hasTime || m.Kind == when.Times
 		f.beginsWithTime = f.beginsWithTime || m.Kind == when.Times && m.From == 0
-		covered, others = covered+m.To-m.From, others-tokens[m.From:m.To].Words()
+		covered += m.To - m.From
+		clear(others[m.From:m.To])
 	}
-	f.isWhen = covered > 0 && (others == 0 || others == 1 && tokens.Has(lang.Function))
+	others = slices.DeleteFunc(others, func(t lang.Token) bool { return t.Word == "" || t.Kind != lang.Word && t.Kind != lang.Number })
+	f.isWhen = covered > 0 && (len(others) == 0 || len(others) == 1 && others.Has(lang.Function))
 	f.isPlace = tokens.At(0).Word == "@" || tokens.At(0).Is(lang.At) || tokens.At(0).Is(lang.Venue|lang.Numbered) && len(tokens) <= 2 && !tokens.Has(lang.Occasion) ||
 		tokens.At(len(tokens)-1).Is(lang.Venue) && len(tokens) <= 3
 	return f, covered

@@ -28,7 +28,9 @@ func (r *reading) events() []sdk.Event {
 			told = merge(told, r.told(l, passage{text: l.Text}, stated))
 		}
 		for _, document := range l.documents {
-			told = merge(told, r.told(l, document, stated))
+			for _, layer := range document.layers() {
+				told = merge(told, r.told(l, layer, stated))
+			}
 		}
 	}
 	return append(stated, told...)

@@ -100,7 +100,7 @@ func (r *reading) readDocument(l *letter, d sdk.Document) {
 	texts, invitations, bookings := len(l.documents), len(l.invitations), len(l.bookings)
 	r.attachment(l, f, kind)
 	for i := texts; i < len(l.documents); i++ {
-		l.documents[i].source, l.documents[i].unsure = d.Source, d.Unsure
+		l.documents[i].source, l.documents[i].unsure, l.documents[i].transcribed = d.Source, d.Unsure, kind == kindText
 	}
 	for _, events := range [...][]sdk.Event{l.invitations[invitations:], l.bookings[bookings:]} {
 		for i := range events {

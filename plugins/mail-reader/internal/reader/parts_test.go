@@ -92,6 +92,20 @@ func TestWordsThatMayBeMisreadHoldTheirEvent(t *testing.T) {
 	}
 }
 
+func TestATranscriptWithNoDateInFiguresIsHeld(t *testing.T) {
+	result := readWith(t, withAttached(), sdk.Document{Source: "a scan", Type: "text/plain", Data: []byte("# Blood Drive\nAPRIL\n\nTuesday, 10 AM to 4 PM")})
+	if len(result.Events) != 1 || result.Events[0].Review == "" {
+		t.Errorf("got %+v", result.Events)
+	}
+}
+
+func TestTwoRowsOfOneDayAreTwoEvents(t *testing.T) {
+	const rows = "Date | Time | Event\nThursday, March 11, 2027 | | Book Fair\nThursday, March 11, 2027 | 6 PM | Math Night"
+	if events := read(t, withAttached(attached("text/plain", "a.txt", []byte(rows)))).Events; len(events) != 2 {
+		t.Errorf("got %+v", events)
+	}
+}
+
 func TestWhatALinkLeadsToIsRead(t *testing.T) {
 	for mediaType, c := range map[string]struct{ data, want string }{
 		"text/html; charset=iso-8859-1": {"<p>" + concertText, told},

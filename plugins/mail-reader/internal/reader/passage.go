@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -16,6 +17,8 @@ type passage struct {
 	// source and unsure are those of the [sdk.Document] that it is from, if any.
 	source string
 	unsure []string
+	// transcribed is set for words that a tool has read off a file.
+	transcribed bool
 }
 
 // shown heads the words of a tool with where they came from.
@@ -29,6 +32,9 @@ func (p passage) shown() string {
 // mark says where an event was found, and holds it if it rests on a word that may have been misread.
 func (p passage) mark(event sdk.Event) sdk.Event {
 	event.FoundIn, event.Review = p.source, cmp.Or(event.Review, p.doubt(event.Evidence, event.Title))
+	if day := strconv.Itoa(event.Start.Wall.Day()); p.transcribed && event.Review == "" && event.RRule == "" && !p.hasNumber(day) {
+		event.Review = "No date was made out in figures, so the day is counted from when the mail was sent."
+	}
 	return event
 }
 
@@ -53,6 +59,15 @@ func (p passage) doubt(evidence, title string) string {
 		}
 	}
 	return ""
+}
+
+func (p passage) hasNumber(number string) bool {
+	for digits := range strings.FieldsFuncSeq(p.text, func(r rune) bool { return !unicode.IsDigit(r) }) {
+		if strings.TrimPrefix(digits, "0") == number {
+			return true
+		}
+	}
+	return false
 }
 
 func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
