@@ -41,6 +41,7 @@ func TestAnswers(t *testing.T) {
 		"":                    {},
 		"|||52.5 -13.4":       {Home: &Point{52.5, -13.4}},
 		"||||2H|y":            {Reminder: "2h", WaitingEntry: true},
+		"||||||yes":           {OCR: true},
 		"||feed|192.168.1.20": {Feed: "192.168.1.20:8726"},
 		"| Gmail |ada|pw|||a@b.example; c.example": {
 			Mailbox: imap("imap.gmail.com:993"), Feed: "127.0.0.1:8726", AuthservID: "mx.google.com", Trusted: []string{"a@b.example", "c.example"},
@@ -83,6 +84,14 @@ func TestAnswers(t *testing.T) {
 	}
 }
 
+func TestOCRIsTheBlockOfTheExamples(t *testing.T) {
+	example, err := os.ReadFile("../../../examples/tools/ocr.hcl")
+	source, renderErr := Answers{Zone: "UTC", OCR: true}.render("emaildrop.hcl", nil)
+	if err != nil || renderErr != nil || !strings.Contains(string(source), string(example)) {
+		t.Errorf("got %s, %v, %v", source, err, renderErr)
+	}
+}
+
 func TestBadAnswersNameTheirQuestion(t *testing.T) {
 	for answers, want := range map[string]string{
 		"|hotmail":                         "choose one of",
@@ -107,8 +116,8 @@ type person struct{ Console }
 func (person) Interactive() bool { return true }
 
 func TestAPersonIsAskedAgainAndMayLeave(t *testing.T) {
-	got, err := Wizard{person{script("Berlin|Europe/Berlin||||||")}, "UTC"}.Ask(t.Context())
-	if err != nil || got.Zone != "Europe/Berlin" || got.Reminder != "30m" || !got.WaitingEntry {
+	got, err := Wizard{person{script("Berlin|Europe/Berlin|||||||")}, "UTC"}.Ask(t.Context())
+	if err != nil || got.Zone != "Europe/Berlin" || got.Reminder != "30m" || !got.WaitingEntry || !got.OCR {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	if _, err := (Wizard{person{script("UTC")}, "UTC"}).Ask(t.Context()); !errors.Is(err, io.EOF) {
