@@ -120,6 +120,9 @@ func merge(c, told sdk.Change) sdk.Change {
 	if told.Intent == Announce && c.Intent == sdk.Move {
 		told = AsMove(told)
 	}
+	if c.Confidence > 0 && told.Review != "" {
+		told.Target.Words = "" // a guessed title would only mislead
+	}
 	c.Target = completed(c.Target, told.Target)
 	if c.Intent == sdk.Move && !calendar.Postpones(c) {
 		if calendar.IsDate(c.New.Start) || c.New.End.IsZero() && !calendar.IsDate(told.New.Start) {

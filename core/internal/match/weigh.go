@@ -223,11 +223,12 @@ func (e evidence) anchored(own int) bool {
 		return true
 	case e.when >= sameClock:
 		// That "swimming is off on Monday" says nothing of Monday's yoga.
-		return byWords || len(e.told.title) == 0 || e.inThread || e.Intent == sdk.Move && e.tie == owner
+		plainly := len(e.told.title) == 0 || e.told.title.Vague() && (own == 1 || !e.event.RecurrenceID.IsZero())
+		return byWords || plainly || e.inThread || e.Intent == sdk.Move && e.tie == owner
 	}
-	onlySeries := e.Intent == sdk.EndSeries && len(e.told.title) == 0
+	onlySeries := e.Intent == sdk.EndSeries && e.told.title.Vague()
 	// A wrong move leaves the event in sight, so it needs less than a cancellation.
-	moved := e.Intent == sdk.Move && e.tie == owner && (own == 1 || e.named > 0 || e.quoted >= 0.25)
+	moved := e.Intent == sdk.Move && (own == 1 || e.singling > 0 || e.tie == owner && (e.named > 0 || e.quoted >= 0.25))
 	return byWords || moved || own == 1 && (e.inThread || onlySeries)
 }
 

@@ -18,6 +18,10 @@ var idle = list(`
 	el los las del al una y en con para por su sus tu nuestra nuestro sr sra hoy manana recordatorio
 	lunes martes miercoles jueves viernes sabado domingo enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre`)
 
+// vague are the words that could stand for almost any of one sender's events.
+var vague = Of(`appointment booking class event lesson meet meeting practice session visit
+	kurs stunde termin training treffen cours rendez vous réunion séance cita clase reunión sesión`)
+
 // beforeName are the words after which capitals begin a name.
 var beforeName = list("for fur pour para mr mrs ms miss dr herr herrn frau mme sr sra")
 

@@ -65,6 +65,11 @@ func (s Set) Share(other Set) float64 {
 // Within reports whether s has words, and other has them all.
 func (s Set) Within(other Set) bool { return s.Share(other) == 1 }
 
+// Vague reports whether s says no more than "the class" does.
+func (s Set) Vague() bool {
+	return !slices.ContainsFunc(s, func(word string) bool { return !slices.Contains(vague, word) })
+}
+
 // Alike reports whether the shorter of two titles has most of its words in the longer.
 func Alike(a, b Set) bool { return max(a.Share(b), b.Share(a)) > 0.6 }
 

@@ -42,6 +42,8 @@ func TestChanges(t *testing.T) {
 		"The picnic on May 8 is cancelled.":                          "cancel of May 8",
 		"Sorry, there is no piano lesson next week.":                 "cancel of Apr 19 through Apr 25",
 		"Practice is cancelled on May 4 and 11.":                     "cancel of May 4; cancel of May 11",
+		"All games are cancelled this weekend.":                      "cancel of Apr 17 through Apr 18",
+		"There is no class on 4 or 11 May.":                          "cancel of May 4; cancel of May 11",
 		"Your booking KX-20418 has been cancelled.":                  "cancel KX-20418",
 		"Sorry, it is called off." + quoted:                          "cancel of May 4 14:00",
 		"The recital on May 2 at 3pm has been moved to May 9.":       "move of May 2 15:00 to May 9",
@@ -90,5 +92,15 @@ func TestWhatIsLeftOutIsSuggested(t *testing.T) {
 	got := read(testMail(t, "News", "Our new catalogue comes out on May 3."))
 	if len(got.Events) != 0 || len(got.Suggestions) != 1 || got.Suggestions[0].Start.Wall.Day() != 3 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAQuestionChangesNothingUnasked(t *testing.T) {
+	for _, subject := range []string{"Fireworks cancelled? No!", "Fireworks cancelled?"} {
+		for _, c := range read(testMail(t, subject, "See you at the park.")).Changes {
+			if c.Intent != sdk.Remind && c.Review == "" {
+				t.Errorf("%s: got %s", subject, sketchChange(c))
+			}
+		}
 	}
 }

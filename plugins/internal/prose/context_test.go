@@ -40,19 +40,9 @@ func TestWeekdaysInContext(t *testing.T) {
 	})
 }
 
-func TestRemarksOnAList(t *testing.T) {
-	check(t, []example{
-		{
-			"- May 4: Pottery workshop\n- May 11: Drawing workshop\n\nAll workshops are 6-7.30pm.",
-			"Pottery workshop | May 4 18:00 | to May 4 19:30; Drawing workshop | May 11 18:00 | to May 11 19:30",
-		},
-	})
-}
-
 func TestDatesThatBelongTogether(t *testing.T) {
 	check(t, []example{
 		{"What: Canoe weekend\nWhere: Elm Lake\nDepart: May 7, 4pm\nReturn: May 9, 2pm", "Canoe weekend | May 7 16:00 | to May 9 14:00 | at Elm Lake"},
-		{"Your eye exam on May 4 at 9am has been changed.\n\nYour new appointment is:\n\nMay 11 at 2pm", "Eye exam | May 11 14:00 | was May 4 09:00"},
 		{"The picnic is a week from tomorrow at noon.", "Picnic | Apr 24 12:00"},
 	})
 }

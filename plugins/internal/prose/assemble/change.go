@@ -65,7 +65,7 @@ func changesOf(sheet *propose.Sheet, t decide.Turn, answered []sdk.Event) (chang
 		Intent: intents[t.Intent], Origin: sdk.FromProse, Stamp: sheet.MessageOf(t.At).Sent,
 		Evidence: remarkOf(sheet, t), Confidence: math.Round(100*t.Confidence) / 100,
 	}
-	if t.Confidence < Apply && c.Intent != sdk.Remind {
+	if doubtful := t.Confidence < Apply || sheet.Sentences[t.At].Asks(); doubtful && c.Intent != sdk.Remind {
 		c.Review = "The mail does not plainly say that the plan has changed."
 	}
 	if t.About != nil {

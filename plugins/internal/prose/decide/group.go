@@ -103,7 +103,9 @@ func agreedStarts(votes []features.Vote[propose.Start], dayOnly bool) (sums []fe
 			vote.For = propose.WholeDay(vote.For.Day)
 		}
 		if i := slices.IndexFunc(sums, func(sum features.Vote[propose.Start]) bool { return sum.For.Same(vote.For) }); i >= 0 {
-			sums[i].Chance += vote.Chance
+			if sums[i].Chance += vote.Chance; sums[i].For.Day.Words.Mention == nil {
+				sums[i].For = vote.For // a day that is written out tells more than the same day implied
+			}
 		} else {
 			sums = append(sums, vote)
 		}

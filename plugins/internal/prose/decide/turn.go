@@ -109,7 +109,13 @@ func (m *Model) turn(mail *features.Mail, r features.Remark) Turn {
 
 // Subjects returns the phrases that may name a remark's event, the first of which is nil.
 func Subjects(mail *features.Mail, r features.Remark) []*propose.Phrase {
-	return append([]*propose.Phrase{nil}, mail.Sheet.Titles(r.Record)...)
+	phrases := []*propose.Phrase{nil}
+	for _, p := range mail.Sheet.Titles(r.Record) {
+		if p.Cuts != propose.FromSender { // the host knows who wrote
+			phrases = append(phrases, p)
+		}
+	}
+	return phrases
 }
 
 func (m *Model) name(mail *features.Mail, q Question, r features.Remark, phrases []*propose.Phrase) *propose.Phrase {
@@ -117,10 +123,10 @@ func (m *Model) name(mail *features.Mail, q Question, r features.Remark, phrases
 		return nil
 	}
 	chances := m.Chances(q, mail.Names(r, phrases))
-	if chances[0] > 0.5 {
-		return nil
+	if best := agreedPhrase(votes(phrases[1:], chances[1:])); best.Chance > chances[0] {
+		return best.For
 	}
-	return agreedPhrase(votes(phrases[1:], chances[1:])).For
+	return nil
 }
 
 // differs reports whether t is another change than a likelier one, and not that one said again:

@@ -65,6 +65,11 @@ func (s *Sentence) Has(kind when.Kind) bool { return s.Find(kind) != nil }
 // EndsIn reports whether the last token of s is one of the marks.
 func (s *Sentence) EndsIn(marks string) bool { return s.Tokens.At(len(s.Tokens) - 1).OneOf(marks) }
 
+// Asks reports whether s holds a question, as "Cancelled? No!" does.
+func (s *Sentence) Asks() bool {
+	return slices.ContainsFunc(s.Tokens, func(t lang.Token) bool { return t.Word == "?" })
+}
+
 // Column returns the number of the column that holds the i'th token.
 func (s *Sentence) Column(i int) int {
 	n := s.Line.Blanks

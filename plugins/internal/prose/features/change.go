@@ -42,6 +42,7 @@ func (m *Mail) remark(s *Sample, at int) {
 	s.cues("above", m.cuesOf(from, at), asked)
 	s.cues("below", m.cuesOf(at+1, to), asked)
 	s.is("asks", sentence.EndsIn("?"))
+	s.is("holds a question", sentence.Asks())
 	s.is("asked above", at > 0 && m.Sentences[at-1].EndsIn("?"))
 	s.is("asks below", to > at+1 && m.Sentences[at+1].EndsIn("?"))
 	s.is("repeats", sentence.Has(when.Repeat))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 	"github.com/emaildrop/emaildrop/plugins/internal/prose/propose"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/when"
 )
 
 // Titles describes each phrase that may name the i'th of a mail's records.
@@ -149,6 +150,8 @@ func (m *Mail) Venues(r *propose.Record, title *propose.Phrase, places []*propos
 		m.phrase(s, r, p)
 		s.under("title", func() { m.apart(s, title.Spot, p.Spot) })
 		s.share("in title", shareIn(p.Keys, title.Keys))
+		s.share("of title", shareIn(title.Keys, p.Keys))
+		s.is("beside another day", m.ofAnotherDay(p.At, r))
 		s.is("indoors or out", p.Words.Has(lang.Indoor|lang.Outdoor))
 		s.count("sentences after", m.MessageOf(p.At).End-p.At)
 		s.count("dated sentences", m.messages[m.Sentences[r.At].Message].dates)
@@ -159,4 +162,10 @@ func (m *Mail) Venues(r *propose.Record, title *propose.Phrase, places []*propos
 			s.Words = s.Words[:0]
 		}
 	})
+}
+
+// ofAnotherDay reports whether the at'th sentence has a date, and not that of a record.
+func (m *Mail) ofAnotherDay(at int, r *propose.Record) bool {
+	date := m.Sentences[at].Find(when.Dates)
+	return at != r.At && date != nil && !m.MayName(propose.Ref{At: at, Mention: date}, r.Days[0].Time)
 }

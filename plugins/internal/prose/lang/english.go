@@ -32,7 +32,8 @@ func english() Table {
 			{"and", `,? and|&`},
 			{"days", `
 				between <day> and =thru <day>|<tail>
-				<day> or =or =also <tail> $`},
+				<day> or =or =also <tail> $
+				<head> or =or =also <day>`},
 			{"head", `<near>? the DAY <ordinal>`},
 			{"tail", `<near>? the DAY <ordinal> !of`},
 			{"calendar", `
@@ -94,6 +95,7 @@ func english() Table {
 				a fortnight =count:2 =unit:4`},
 			{"week", `
 				WHICH week|week's
+				WHICH weekend|weekend's =weekday:6
 				week of|beginning|commencing|starting <calendar>
 				w / c <calendar>`},
 			{"clock", `

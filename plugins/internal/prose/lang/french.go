@@ -53,6 +53,7 @@ func french() Table {
 				dans COUNT|SPELT semaine|semaines =unit:4 =offset:0 =weak`},
 			{"week", `
 				semaine WHICH
+				WHICH week - end =weekday:6
 				semaine du <calendar>`},
 			{"clock", `
 				HOUR h MINUTE? MERIDIEM?

@@ -59,6 +59,7 @@ func german() Table {
 				COUNT|SPELT woche|wochen =unit:4`},
 			{"week", `
 				WHICH woche
+				WHICH wochenende =weekday:6
 				woche vom|ab <calendar>`},
 			{"clock", `
 				<hour>|<spelt> uhr MERIDIEM?

@@ -61,6 +61,7 @@ func spanish() Table {
 			{"week", `
 				semana WHICH
 				WHICH semana
+				WHICH fin de semana =weekday:6
 				semana del <calendar>`},
 			{"clock", `
 				<hour>|<spelt> <fraction>? MERIDIEM

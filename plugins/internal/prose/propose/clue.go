@@ -59,8 +59,9 @@ func (s *Sheet) appendClues(clues []Clue, at int) []Clue {
 func (s *Sheet) Days(c Clue, near time.Time) (days []Day) {
 	switch c.Kind {
 	case when.Week:
-		first := s.MessageOf(c.At).Calendar.WeekOf(*c.Mention)
-		return s.coming([]Day{{Date: when.Date{Time: first}, Last: first.AddDate(0, 0, 6), Words: c.Ref}})
+		monday := s.MessageOf(c.At).Calendar.WeekOf(*c.Mention)
+		first := monday.AddDate(0, 0, max(c.Mention.Days[0].Weekday-1, 0)) // a weekend begins on its Saturday
+		return s.coming([]Day{{Date: when.Date{Time: first}, Last: monday.AddDate(0, 0, 6), Words: c.Ref}})
 	case when.Repeat:
 		if near.IsZero() {
 			near = s.Today().Add(oneDay)

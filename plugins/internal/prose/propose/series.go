@@ -10,6 +10,9 @@ import (
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
+// shortestTerm is the length from which a run of days may be that of a series.
+const shortestTerm = 14 * oneDay
+
 // A Series is a way in which an event may repeat. The zero Series is none.
 type Series struct {
 	// Words say that it repeats.
@@ -38,7 +41,7 @@ func (s *Sheet) Series(r *Record, start Start) []Series {
 	dates := s.nearby(s.Dates, r.Spot, 2, 3)
 	term := slices.IndexFunc(dates, func(date Ref) bool {
 		day := s.DayOf(date)
-		return day.Last.Sub(day.Time) >= 14*oneDay && !start.Day.Before(day.Time)
+		return day.Last.Sub(day.Time) >= shortestTerm && !start.Day.Before(day.Time)
 	})
 	if term < 0 {
 		return all
@@ -71,7 +74,10 @@ func (s *Sheet) bounded(series Series, at int, first time.Time) Series {
 		lead := before.Between(len(before)-5, len(before))
 		for _, days := range s.days[i] {
 			switch {
-			case len(days) == 0 || !days[0].After(first):
+			case len(days) == 0:
+			case series.Until.IsZero() && !days[0].After(first) && days[0].Last.Sub(first) >= shortestTerm:
+				series.Until = days[0].Last
+			case !days[0].After(first):
 			case lead.Has(lang.Until) && series.Until.IsZero():
 				series.Until = days[0].Time
 			case before.Has(lang.Except|lang.Cancel) || s.Sentences[date.At].Cues.Has(lang.Cancel):

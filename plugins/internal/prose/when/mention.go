@@ -18,7 +18,7 @@ const (
 	Dates  Kind = iota // "Friday", "3 to 5 June", "May 4, 11 and 18"
 	Times              // "7pm", "1:00pm-2:30 ET"
 	Repeat             // "every other Tuesday"
-	Week               // "next week", "week of 12 October"
+	Week               // "next week", "this weekend", "week of 12 October"
 	Length             // "for 90 minutes", "six sessions"
 	Amount             // "half an hour", "the week after"
 )
