@@ -45,7 +45,7 @@ func judge(t *testing.T, all []cases.Case) (score cases.Score, lines []string) {
 // TestCorpus fails on any fault that comes, goes or changes.
 func TestCorpus(t *testing.T) {
 	t.Parallel()
-	_, got := judge(t, load(t, "testdata/cases", "testdata/faults"))
+	_, got := judge(t, load(t, "testdata/cases", "testdata/faults", "testdata/unsolved"))
 	if *update {
 		if err := os.WriteFile(knownFaults, []byte(strings.Join(got, "\n")+"\n"), 0o600); err != nil {
 			t.Fatal(err)

@@ -202,7 +202,7 @@ func (e evidence) contradicted() bool {
 	if e.when >= sameDay { // then a name that is only in the quote is mostly that of a greeting or a reason
 		unknownName = unknownName && len(e.Target.People)+len(words.Names(e.Target.Words, "")) > 0
 	}
-	return e.when < untold || e.former && !e.arrived || e.booking == clash || e.kind != agree || e.numberClash || unknownName
+	return e.when < untold || e.former && !e.arrived || e.booking == clash || e.kind != agree || e.people == clash || e.numberClash || unknownName
 }
 
 // risky reports whether a change would need a guess even if it is about this event.
