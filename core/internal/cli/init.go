@@ -23,8 +23,8 @@ func (a *app) init() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "init",
 		Short: "Ask a few questions, write a configuration, and test its connections",
-		Long: "Ask for your zone, mailbox, calendar, trusted senders, home, reminders and OCR, and write a\n" +
-			"commented emaildrop.hcl to your config folder, or to --config. Passwords go in private files beside it.\n" +
+		Long: "Ask for your zone, mailbox, calendar, trusted senders, home, reminders, OCR and language model, and\n" +
+			"write a commented emaildrop.hcl to your config folder, or to --config. Passwords go in private files beside it.\n" +
 			"From a pipe, give one answer a line; an empty line takes the default.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -109,8 +109,12 @@ func (a *app) finishInit(ctx context.Context, h *host.Host, logins []wizard.Logi
 		if noCheck || noChamber != nil || login.OAuth {
 			steps = append(steps, [2]string{check, "test the connection"})
 		} else if err := a.checkLogin(ctx, h, login.Tool); err != nil {
-			a.complain(fmt.Sprintf("%v\nThe configuration is kept. Correct the blocks named %q in it, or the password in %s,\nand try again with `%s`",
-				err, login.Tool, login.PasswordFile, check))
+			other := "start its server"
+			if login.PasswordFile != "" {
+				other = "the password in " + login.PasswordFile
+			}
+			a.complain(fmt.Sprintf("%v\nThe configuration is kept. Correct the blocks named %q in it, or %s,\nand try again with `%s`",
+				err, login.Tool, other, check))
 			failure = exit{status: 1}
 		}
 	}

@@ -31,6 +31,7 @@ type Answers struct {
 	Reminder     string
 	WaitingEntry bool
 	OCR          bool
+	Model        *Model
 }
 
 // A Point is a place on Earth, in degrees.
@@ -89,6 +90,7 @@ func (w Wizard) Ask(ctx context.Context) (Answers, error) {
 	a.WaitingEntry = ask(i, "Show that entry (yes, no)", entry, parseYes)
 	i.tell("", "Flyers, photos and scans can be read by OCR, on this machine. `emaildrop setup` then downloads tesseract.")
 	a.OCR = ask(i, "Read pictures (yes, no)", ocr, parseYes)
+	a.Model = i.model()
 	return a, i.err
 }
 

@@ -3,6 +3,7 @@ package wizard
 import (
 	"errors"
 	"io"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,11 +39,14 @@ func TestAnswers(t *testing.T) {
 		return a
 	}
 	for answers, want := range map[string]Answers{
-		"":                    {},
-		"|||52.5 -13.4":       {Home: &Point{52.5, -13.4}},
-		"||||2H|y":            {Reminder: "2h", WaitingEntry: true},
-		"||||||yes":           {OCR: true},
-		"||feed|192.168.1.20": {Feed: "192.168.1.20:8726"},
+		"":                       {},
+		"|||52.5 -13.4":          {Home: &Point{52.5, -13.4}},
+		"||||2H|y":               {Reminder: "2h", WaitingEntry: true},
+		"||||||yes":              {OCR: true},
+		"||feed|192.168.1.20":    {Feed: "192.168.1.20:8726"},
+		"|||||||Ollama|qwen3:4b": {Model: &Model{netip.MustParseAddrPort("127.0.0.1:11434"), "qwen3:4b"}},
+		"|||||||localhost:81":    {Model: &Model{Address: netip.MustParseAddrPort("127.0.0.1:81")}},
+		"|||||||[fd00::5]:8080":  {Model: &Model{Address: netip.MustParseAddrPort("[fd00::5]:8080")}},
 		"| Gmail |ada|pw|||a@b.example; c.example": {
 			Mailbox: imap("imap.gmail.com:993"), Feed: "127.0.0.1:8726", AuthservID: "mx.google.com", Trusted: []string{"a@b.example", "c.example"},
 		},
@@ -75,7 +79,7 @@ func TestAnswers(t *testing.T) {
 	} {
 		want.Zone = "UTC"
 		got, err := Wizard{script(answers), "UTC"}.Ask(t.Context())
-		if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(Account{}), cmpopts.EquateEmpty()); err != nil || diff != "" {
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(Account{}), cmpopts.EquateEmpty(), cmpopts.EquateComparable(netip.AddrPort{})); err != nil || diff != "" {
 			t.Errorf("%q: %v\n%s", answers, err, diff)
 		}
 		if err := got.Write(filepath.Join(t.TempDir(), "emaildrop.hcl"), builtIn, false); err != nil {
@@ -103,6 +107,8 @@ func TestBadAnswersNameTheirQuestion(t *testing.T) {
 		"|||91, 0":                         "latitude and longitude",
 		"||||29d":                          "up to 28 days",
 		"|||||perhaps":                     "yes or no",
+		"|||||||ollama":                    "`ollama list` shows it: this needs an answer",
+		"|||||||203.0.113.5:8080":          "on your own network",
 		"|||NaN, 0":                        "latitude and longitude",
 	} {
 		if _, err := (Wizard{script(answers), "UTC"}).Ask(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
@@ -116,7 +122,7 @@ type person struct{ Console }
 func (person) Interactive() bool { return true }
 
 func TestAPersonIsAskedAgainAndMayLeave(t *testing.T) {
-	got, err := Wizard{person{script("Berlin|Europe/Berlin|||||||")}, "UTC"}.Ask(t.Context())
+	got, err := Wizard{person{script("Berlin|Europe/Berlin||||||||")}, "UTC"}.Ask(t.Context())
 	if err != nil || got.Zone != "Europe/Berlin" || got.Reminder != "30m" || !got.WaitingEntry || !got.OCR {
 		t.Errorf("got %+v, %v", got, err)
 	}

@@ -44,6 +44,9 @@ func (a Answers) Logins(path string) (logins []Login) {
 	}
 	add("imap", a.Mailbox)
 	add("caldav", a.Calendar)
+	if a.Model != nil {
+		logins = append(logins, Login{Tool: "model"})
+	}
 	return logins
 }
 
