@@ -54,6 +54,8 @@ type Call struct {
 	Stdin []byte
 	// Links are those that the mail shows, on [HookText].
 	Links []Link
+	// Suggestions are the dates that were weighed and left out so far, on [HookText].
+	Suggestions []Event
 
 	// Notices are the news on [HookNotify], oldest first. On [HookDigest] they are
 	// what waits and what fails. Omitted counts those left out for their number.

@@ -16,6 +16,7 @@ func decodeCall(c *protocol.Call) *Call {
 		Series: each(c.GetSeries(), func(s *protocol.Series) Series {
 			return Series{UID: s.GetUid(), Events: each(s.GetEvents(), decodeEvent), Receipt: s.GetReceipt(), Edited: s.GetEdited(), Overrule: s.GetOverrule()}
 		}),
+		Suggestions: each(c.GetSuggestions(), decodeEvent),
 		Callable: each(c.GetCallable(), func(c *protocol.Callable) Callable {
 			return Callable{Tool: c.GetTool(), Forms: c.GetForms()}
 		}),

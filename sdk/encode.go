@@ -19,6 +19,7 @@ func encodeCall(c *Call) *protocol.Call {
 		Series: each(c.Series, func(s Series) *protocol.Series {
 			return &protocol.Series{Uid: text(s.UID), Events: each(s.Events, encodeEvent), Receipt: s.Receipt, Edited: s.Edited, Overrule: s.Overrule}
 		}),
+		Suggestions: each(c.Suggestions, encodeEvent),
 		Callable: each(c.Callable, func(c Callable) *protocol.Callable {
 			return &protocol.Callable{Tool: text(c.Tool), Forms: each(c.Forms, text)}
 		}),

@@ -292,7 +292,9 @@ type Call struct {
 	WantsParts bool  `protobuf:"varint,23,opt,name=wants_parts,json=wantsParts,proto3" json:"wants_parts,omitempty"`
 	Part       *Part `protobuf:"bytes,24,opt,name=part,proto3" json:"part,omitempty"`
 	// On "mail", the second time: what the "part" tools made of the parts.
-	Documents     []*Document `protobuf:"bytes,25,rep,name=documents,proto3" json:"documents,omitempty"`
+	Documents []*Document `protobuf:"bytes,25,rep,name=documents,proto3" json:"documents,omitempty"`
+	// On "text": the dates that were weighed and left out so far.
+	Suggestions   []*Event `protobuf:"bytes,26,rep,name=suggestions,proto3" json:"suggestions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -498,6 +500,13 @@ func (x *Call) GetPart() *Part {
 func (x *Call) GetDocuments() []*Document {
 	if x != nil {
 		return x.Documents
+	}
+	return nil
+}
+
+func (x *Call) GetSuggestions() []*Event {
+	if x != nil {
+		return x.Suggestions
 	}
 	return nil
 }
@@ -2458,7 +2467,7 @@ const file_tool_proto_rawDesc = "" +
 	"\aSetting\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x1a\n" +
-	"\brequired\x18\x03 \x01(\bR\brequired\"\xec\x06\n" +
+	"\brequired\x18\x03 \x01(\bR\brequired\"\xa8\a\n" +
 	"\x04Call\x12\x14\n" +
 	"\x05trace\x18\x01 \x01(\tR\x05trace\x12\x12\n" +
 	"\x04hook\x18\x02 \x01(\tR\x04hook\x12\x12\n" +
@@ -2488,7 +2497,8 @@ const file_tool_proto_rawDesc = "" +
 	"\vwants_parts\x18\x17 \x01(\bR\n" +
 	"wantsParts\x12+\n" +
 	"\x04part\x18\x18 \x01(\v2\x17.emaildrop.tool.v1.PartR\x04part\x129\n" +
-	"\tdocuments\x18\x19 \x03(\v2\x1b.emaildrop.tool.v1.DocumentR\tdocuments\"\xa8\x01\n" +
+	"\tdocuments\x18\x19 \x03(\v2\x1b.emaildrop.tool.v1.DocumentR\tdocuments\x12:\n" +
+	"\vsuggestions\x18\x1a \x03(\v2\x18.emaildrop.tool.v1.EventR\vsuggestions\"\xa8\x01\n" +
 	"\x04Part\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
@@ -2734,55 +2744,56 @@ var file_tool_proto_depIdxs = []int32{
 	9,  // 8: emaildrop.tool.v1.Call.notices:type_name -> emaildrop.tool.v1.Notice
 	6,  // 9: emaildrop.tool.v1.Call.part:type_name -> emaildrop.tool.v1.Part
 	7,  // 10: emaildrop.tool.v1.Call.documents:type_name -> emaildrop.tool.v1.Document
-	26, // 11: emaildrop.tool.v1.Notice.time:type_name -> google.protobuf.Timestamp
-	14, // 12: emaildrop.tool.v1.Notice.event:type_name -> emaildrop.tool.v1.Event
-	14, // 13: emaildrop.tool.v1.Notice.was:type_name -> emaildrop.tool.v1.Event
-	13, // 14: emaildrop.tool.v1.Result.mail:type_name -> emaildrop.tool.v1.Mail
-	14, // 15: emaildrop.tool.v1.Result.events:type_name -> emaildrop.tool.v1.Event
-	22, // 16: emaildrop.tool.v1.Result.written:type_name -> emaildrop.tool.v1.Written
-	24, // 17: emaildrop.tool.v1.Result.proposals:type_name -> emaildrop.tool.v1.Proposal
-	15, // 18: emaildrop.tool.v1.Result.changes:type_name -> emaildrop.tool.v1.Change
-	12, // 19: emaildrop.tool.v1.Result.missed:type_name -> emaildrop.tool.v1.Missed
-	14, // 20: emaildrop.tool.v1.Result.suggestions:type_name -> emaildrop.tool.v1.Event
-	8,  // 21: emaildrop.tool.v1.Result.links:type_name -> emaildrop.tool.v1.Link
-	10, // 22: emaildrop.tool.v1.Result.amendments:type_name -> emaildrop.tool.v1.Amendment
-	6,  // 23: emaildrop.tool.v1.Result.parts:type_name -> emaildrop.tool.v1.Part
-	7,  // 24: emaildrop.tool.v1.Result.document:type_name -> emaildrop.tool.v1.Document
-	26, // 25: emaildrop.tool.v1.Mail.sent:type_name -> google.protobuf.Timestamp
-	26, // 26: emaildrop.tool.v1.Event.stamp:type_name -> google.protobuf.Timestamp
-	19, // 27: emaildrop.tool.v1.Event.recurrence_id:type_name -> emaildrop.tool.v1.Time
-	19, // 28: emaildrop.tool.v1.Event.start:type_name -> emaildrop.tool.v1.Time
-	19, // 29: emaildrop.tool.v1.Event.end:type_name -> emaildrop.tool.v1.Time
-	19, // 30: emaildrop.tool.v1.Event.rdates:type_name -> emaildrop.tool.v1.Time
-	19, // 31: emaildrop.tool.v1.Event.exdates:type_name -> emaildrop.tool.v1.Time
-	19, // 32: emaildrop.tool.v1.Event.moved_from:type_name -> emaildrop.tool.v1.Time
-	16, // 33: emaildrop.tool.v1.Change.target:type_name -> emaildrop.tool.v1.Target
-	17, // 34: emaildrop.tool.v1.Change.new:type_name -> emaildrop.tool.v1.Revision
-	14, // 35: emaildrop.tool.v1.Change.otherwise:type_name -> emaildrop.tool.v1.Event
-	26, // 36: emaildrop.tool.v1.Change.stamp:type_name -> google.protobuf.Timestamp
-	19, // 37: emaildrop.tool.v1.Target.start:type_name -> emaildrop.tool.v1.Time
-	19, // 38: emaildrop.tool.v1.Target.through:type_name -> emaildrop.tool.v1.Time
-	18, // 39: emaildrop.tool.v1.Target.clock:type_name -> emaildrop.tool.v1.Clock
-	19, // 40: emaildrop.tool.v1.Revision.start:type_name -> emaildrop.tool.v1.Time
-	19, // 41: emaildrop.tool.v1.Revision.end:type_name -> emaildrop.tool.v1.Time
-	18, // 42: emaildrop.tool.v1.Revision.clock:type_name -> emaildrop.tool.v1.Clock
-	27, // 43: emaildrop.tool.v1.Revision.shift:type_name -> google.protobuf.Duration
-	26, // 44: emaildrop.tool.v1.Time.wall:type_name -> google.protobuf.Timestamp
-	20, // 45: emaildrop.tool.v1.Time.rules:type_name -> emaildrop.tool.v1.ZoneRule
-	26, // 46: emaildrop.tool.v1.ZoneRule.start:type_name -> google.protobuf.Timestamp
-	14, // 47: emaildrop.tool.v1.Series.events:type_name -> emaildrop.tool.v1.Event
-	24, // 48: emaildrop.tool.v1.Answer.proposal:type_name -> emaildrop.tool.v1.Proposal
-	5,  // 49: emaildrop.tool.v1.Tool.Run:input_type -> emaildrop.tool.v1.Call
-	0,  // 50: emaildrop.tool.v1.Tool.Describe:input_type -> emaildrop.tool.v1.DescribeRequest
-	1,  // 51: emaildrop.tool.v1.Tool.Warm:input_type -> emaildrop.tool.v1.WarmRequest
-	11, // 52: emaildrop.tool.v1.Tool.Run:output_type -> emaildrop.tool.v1.Result
-	3,  // 53: emaildrop.tool.v1.Tool.Describe:output_type -> emaildrop.tool.v1.Manifest
-	2,  // 54: emaildrop.tool.v1.Tool.Warm:output_type -> emaildrop.tool.v1.WarmReply
-	52, // [52:55] is the sub-list for method output_type
-	49, // [49:52] is the sub-list for method input_type
-	49, // [49:49] is the sub-list for extension type_name
-	49, // [49:49] is the sub-list for extension extendee
-	0,  // [0:49] is the sub-list for field type_name
+	14, // 11: emaildrop.tool.v1.Call.suggestions:type_name -> emaildrop.tool.v1.Event
+	26, // 12: emaildrop.tool.v1.Notice.time:type_name -> google.protobuf.Timestamp
+	14, // 13: emaildrop.tool.v1.Notice.event:type_name -> emaildrop.tool.v1.Event
+	14, // 14: emaildrop.tool.v1.Notice.was:type_name -> emaildrop.tool.v1.Event
+	13, // 15: emaildrop.tool.v1.Result.mail:type_name -> emaildrop.tool.v1.Mail
+	14, // 16: emaildrop.tool.v1.Result.events:type_name -> emaildrop.tool.v1.Event
+	22, // 17: emaildrop.tool.v1.Result.written:type_name -> emaildrop.tool.v1.Written
+	24, // 18: emaildrop.tool.v1.Result.proposals:type_name -> emaildrop.tool.v1.Proposal
+	15, // 19: emaildrop.tool.v1.Result.changes:type_name -> emaildrop.tool.v1.Change
+	12, // 20: emaildrop.tool.v1.Result.missed:type_name -> emaildrop.tool.v1.Missed
+	14, // 21: emaildrop.tool.v1.Result.suggestions:type_name -> emaildrop.tool.v1.Event
+	8,  // 22: emaildrop.tool.v1.Result.links:type_name -> emaildrop.tool.v1.Link
+	10, // 23: emaildrop.tool.v1.Result.amendments:type_name -> emaildrop.tool.v1.Amendment
+	6,  // 24: emaildrop.tool.v1.Result.parts:type_name -> emaildrop.tool.v1.Part
+	7,  // 25: emaildrop.tool.v1.Result.document:type_name -> emaildrop.tool.v1.Document
+	26, // 26: emaildrop.tool.v1.Mail.sent:type_name -> google.protobuf.Timestamp
+	26, // 27: emaildrop.tool.v1.Event.stamp:type_name -> google.protobuf.Timestamp
+	19, // 28: emaildrop.tool.v1.Event.recurrence_id:type_name -> emaildrop.tool.v1.Time
+	19, // 29: emaildrop.tool.v1.Event.start:type_name -> emaildrop.tool.v1.Time
+	19, // 30: emaildrop.tool.v1.Event.end:type_name -> emaildrop.tool.v1.Time
+	19, // 31: emaildrop.tool.v1.Event.rdates:type_name -> emaildrop.tool.v1.Time
+	19, // 32: emaildrop.tool.v1.Event.exdates:type_name -> emaildrop.tool.v1.Time
+	19, // 33: emaildrop.tool.v1.Event.moved_from:type_name -> emaildrop.tool.v1.Time
+	16, // 34: emaildrop.tool.v1.Change.target:type_name -> emaildrop.tool.v1.Target
+	17, // 35: emaildrop.tool.v1.Change.new:type_name -> emaildrop.tool.v1.Revision
+	14, // 36: emaildrop.tool.v1.Change.otherwise:type_name -> emaildrop.tool.v1.Event
+	26, // 37: emaildrop.tool.v1.Change.stamp:type_name -> google.protobuf.Timestamp
+	19, // 38: emaildrop.tool.v1.Target.start:type_name -> emaildrop.tool.v1.Time
+	19, // 39: emaildrop.tool.v1.Target.through:type_name -> emaildrop.tool.v1.Time
+	18, // 40: emaildrop.tool.v1.Target.clock:type_name -> emaildrop.tool.v1.Clock
+	19, // 41: emaildrop.tool.v1.Revision.start:type_name -> emaildrop.tool.v1.Time
+	19, // 42: emaildrop.tool.v1.Revision.end:type_name -> emaildrop.tool.v1.Time
+	18, // 43: emaildrop.tool.v1.Revision.clock:type_name -> emaildrop.tool.v1.Clock
+	27, // 44: emaildrop.tool.v1.Revision.shift:type_name -> google.protobuf.Duration
+	26, // 45: emaildrop.tool.v1.Time.wall:type_name -> google.protobuf.Timestamp
+	20, // 46: emaildrop.tool.v1.Time.rules:type_name -> emaildrop.tool.v1.ZoneRule
+	26, // 47: emaildrop.tool.v1.ZoneRule.start:type_name -> google.protobuf.Timestamp
+	14, // 48: emaildrop.tool.v1.Series.events:type_name -> emaildrop.tool.v1.Event
+	24, // 49: emaildrop.tool.v1.Answer.proposal:type_name -> emaildrop.tool.v1.Proposal
+	5,  // 50: emaildrop.tool.v1.Tool.Run:input_type -> emaildrop.tool.v1.Call
+	0,  // 51: emaildrop.tool.v1.Tool.Describe:input_type -> emaildrop.tool.v1.DescribeRequest
+	1,  // 52: emaildrop.tool.v1.Tool.Warm:input_type -> emaildrop.tool.v1.WarmRequest
+	11, // 53: emaildrop.tool.v1.Tool.Run:output_type -> emaildrop.tool.v1.Result
+	3,  // 54: emaildrop.tool.v1.Tool.Describe:output_type -> emaildrop.tool.v1.Manifest
+	2,  // 55: emaildrop.tool.v1.Tool.Warm:output_type -> emaildrop.tool.v1.WarmReply
+	53, // [53:56] is the sub-list for method output_type
+	50, // [50:53] is the sub-list for method input_type
+	50, // [50:50] is the sub-list for extension type_name
+	50, // [50:50] is the sub-list for extension extendee
+	0,  // [0:50] is the sub-list for field type_name
 }
 
 func init() { file_tool_proto_init() }

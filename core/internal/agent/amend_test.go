@@ -13,7 +13,7 @@ import (
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
-// A textTool stands behind a reader that finds a series, a changed occurrence of it, and a link.
+// A textTool stands behind a reader that finds a series, a changed occurrence of it, a link and a suggestion.
 type textTool func(sdk.Call) sdk.Result
 
 func (f textTool) Call(_ context.Context, _ *config.Tool, call sdk.Call, _ *tool.Budget) (*sdk.Result, error) {
@@ -23,7 +23,7 @@ func (f textTool) Call(_ context.Context, _ *config.Tool, call sdk.Call, _ *tool
 	day := sdk.Date(2027, time.March, 9)
 	return &sdk.Result{Mail: sdk.Mail{From: "claimed@else.example"}, Links: []sdk.Link{{URL: "https://a.example/"}}, Events: []sdk.Event{
 		{UID: "a", Title: "PTC", Location: "Gym", Start: day}, {UID: "a", Title: "PTC", Location: "Hall", Start: day, RecurrenceID: day},
-	}}, nil
+	}, Suggestions: []sdk.Event{{Title: "Talk", Start: day}}}, nil
 }
 
 func TestTextToolsAmend(t *testing.T) {
@@ -52,6 +52,9 @@ func TestTextToolsAmend(t *testing.T) {
 		"handed back":     {tool: returns(func(e *sdk.Event) { e.Title, e.Review = "Talk", "look" }), want: "Talk@Gym PTC@Hall", held: "tool_hold"},
 		"another day":     {tool: returns(func(e *sdk.Event) { e.Start = sdk.Date(2027, 4, 1) }), want: untouched, warning: "more of \"PTC\" than its title"},
 		"a newer version": {tool: returns(func(e *sdk.Event) { e.Sequence++ }), want: untouched + " PTC@Gym"},
+		"suggestions": {want: "Talk@Gym Talk@Hall", tool: func(call sdk.Call) sdk.Result {
+			return sdk.Result{Amendments: []sdk.Amendment{{UID: "a", Title: call.Suggestions[0].Title}}}
+		}},
 		"links": {want: "PTC@https://a.example/ PTC@Hall", tool: func(call sdk.Call) sdk.Result {
 			return sdk.Result{Amendments: []sdk.Amendment{{UID: "a", Location: call.Links[0].URL}}}
 		}},

@@ -74,7 +74,7 @@ func (r Reading) Facts() config.Facts {
 
 // TextCall is what a text tool is shown.
 func (r Reading) TextCall(trace string) sdk.Call {
-	return sdk.Call{Trace: trace, Mail: r.Mail, Links: r.Links, Events: r.Events}
+	return sdk.Call{Trace: trace, Mail: r.Mail, Links: r.Links, Events: r.Events, Suggestions: r.Suggestions}
 }
 
 // isModel goes by the configuration, as a tool that a mail has taken over would
