@@ -12,6 +12,7 @@ qemu-x86   qemu-system-x86_64  qemu-system-x86 qemu-system-x86-core     qemu-sys
 qemu-arm   qemu-system-aarch64 qemu-system-arm qemu-system-aarch64-core qemu-system-aarch64 qemu
 bwrap      bwrap               bubblewrap      bubblewrap               bubblewrap          bubblewrap
 git        git                 git             git                      git                 git
+curl       curl                curl            curl                     curl                curl
 dovecot    dovecot             dovecot-imapd   dovecot                  dovecot             dovecot
 radicale   radicale            radicale        radicale3                radicale            -
 swaks      swaks               swaks           swaks                    swaks               swaks
