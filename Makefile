@@ -27,7 +27,7 @@ endif
 FOR_MAC := GOOS=darwin GOARCH=arm64 CGO_ENABLED=0
 
 .PHONY: build demo test conformance interop fuzz bench soak ready \
-	eval train vectors lint generate generators baseline install dist clean
+	eval eval-model train vectors lint generate generators baseline install dist clean
 
 # bin/emaildrop, and beside it the guest and the bundled plugins.
 build:
@@ -53,10 +53,11 @@ conformance: ready
 
 # Against real servers, clients and a browser, and each way of installing.
 interop: ready
-	@scripts/need.sh git dovecot radicale swaks khal vdirsyncer chromium npm
+	@scripts/need.sh git dovecot radicale swaks khal vdirsyncer chromium npm curl
 	@scripts/cyrus.sh
 	@scripts/axe.sh '$(AXE)'
 	@scripts/llama.sh '$(LLAMA)'
+	scripts/model.sh HuggingFaceTB/SmolLM2-135M-Instruct
 	PATH="$$PATH:/usr/sbin:$(CURDIR)/.tools/llama/bin" $(GO_TEST) -tags interop -timeout 40m $$(scripts/tagged.sh interop)
 
 fuzz:
@@ -71,6 +72,19 @@ soak: ready
 # The reader's figures on the labelled mail in CASES. With EVALFLAGS='-training .tools/training', by cross-validation.
 eval:
 	go run ./plugins/mail-reader/eval $(EVALFLAGS) $(CASES)
+
+# The same through emaildrop, without and with a language model. MODEL is a GGUF file, or a SmolLM2 on Hugging Face.
+# With SERVER=127.0.0.1:11434, it is the name of a model on a server that already runs.
+eval-model: build
+	@scripts/need.sh $(VM) curl
+	bin/emaildrop setup
+ifdef SERVER
+	go run ./plugins/mail-reader/eval/model -server '$(SERVER)' -model '$(MODEL)' $(EVALFLAGS) $(CASES)
+else
+	@scripts/llama.sh '$(LLAMA)'
+	model=$$(scripts/model.sh '$(MODEL)') && PATH="$$PATH:$(CURDIR)/.tools/llama/bin" \
+		go run ./plugins/mail-reader/eval/model -model "$$model" $(EVALFLAGS) $(CASES)
+endif
 
 # The reader's weights, from the real mail in CASES and the invented mail in its testdata.
 train:

@@ -49,12 +49,23 @@ func (j *judge) hear(c claim) {
 		}
 		return
 	}
+	j.add(event, strings.TrimSpace(reviewReason+" "+event.Review))
+}
+
+// add keeps an event for review, unless it is known.
+func (j *judge) add(e sdk.Event, reason string) {
+	sum := sha256.Sum256(fmt.Append(nil, newSource(e.Title).folded, e.Start.Instant().Unix()))
+	e.UID, e.Origin, e.Review = fmt.Sprintf("model-%x@emaildrop", sum[:12]), sdk.FromModel, reason
+	if !j.knows(e) {
+		j.found = append(j.found, e)
+	}
+}
+
+func (j *judge) knows(e sdk.Event) bool {
 	covers := func(earlier sdk.Event) bool {
-		return same.Event(event, earlier) || same.Day(event.Start, earlier.Start) && earlier.AllDay && strings.Contains(earlier.Evidence, event.Evidence)
+		return same.Event(e, earlier) || same.Day(e.Start, earlier.Start) && earlier.AllDay && strings.Contains(earlier.Evidence, e.Evidence)
 	}
-	if !slices.ContainsFunc(j.known, covers) && !slices.ContainsFunc(j.found, covers) {
-		j.found = append(j.found, event)
-	}
+	return slices.ContainsFunc(j.known, covers) || slices.ContainsFunc(j.found, covers)
 }
 
 func (j *judge) verdict() (events []sdk.Event, warnings []string) {
@@ -83,10 +94,7 @@ func (j *judge) event(c claim) (sdk.Event, error) {
 		e.Location = oneLine(j.source.text[from:to])
 	}
 	e.Title, e.Evidence, e.Stamp = c.Title, passage, j.mail.Sent
-	e.Origin, e.Review = sdk.FromModel, strings.TrimSpace(reviewReason+" "+e.Review)
 	e.Outdoor = lang.IsOutdoor(e.Title, e.Location, passage)
-	sum := sha256.Sum256(fmt.Append(nil, newSource(e.Title).folded, e.Start.Instant().Unix()))
-	e.UID = fmt.Sprintf("model-%x@emaildrop", sum[:12])
 	return e, nil
 }
 

@@ -1,4 +1,4 @@
-// The model plugin asks a language model for the events that the rules missed.
+// The model plugin gives a language model a second look where the reader is unsure.
 // It speaks to any server with OpenAI's chat API, such as llama.cpp or Ollama.
 //
 //	read    on the text hook
@@ -23,10 +23,11 @@ func plugin() sdk.Plugin {
 	return sdk.Plugin{
 		Run: run,
 		Manifest: sdk.Manifest{
-			Summary: "Asks a language model for events that the rules missed, and holds them for review",
+			Summary: "Asks a language model where the reader is unsure, and holds what it finds for review",
 			Settings: []sdk.Setting{
 				{Name: "url", Required: true, Description: `the server's OpenAI-compatible API, such as "http://model.internal:8080/v1"`},
-				{Name: "model", Description: "the model's name, for a server that has several"},
+				{Name: "model", Description: "the model's name, which Ollama always needs"},
+				{Name: "ask", Description: `what to ask about: some of "event", "title" and "missed"; default ["event", "missed"]`},
 				{Name: "api_key", Description: "a bearer token; give it with env() or file()"},
 				{Name: "context_size", Description: fmt.Sprintf("the tokens that the server takes in one request; default %d", defaultContext)},
 			},
@@ -40,7 +41,7 @@ const suggestion = `tool "model" {
   egress   = ["model.internal:8080"]
   pin      = { "model.internal:8080" = "127.0.0.1:8080" } # its whole API is then in this tool's reach
   timeout  = "5m"
-  settings = { url = "http://model.internal:8080/v1" }
+  settings = { url = "http://model.internal:8080/v1", ask = ["event"] }
 
   allow { argv = [one_of("read", "check")] }
   on "text" { argv = ["read"] }
@@ -48,7 +49,11 @@ const suggestion = `tool "model" {
 `
 
 func run(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
-	server, err := newServer(call.Settings)
+	settings, err := readSettings(call.Settings)
+	if err != nil {
+		return nil, err
+	}
+	server, err := newServer(settings)
 	if err != nil {
 		return nil, err
 	}
@@ -66,11 +71,7 @@ func run(ctx context.Context, call *sdk.Call) (*sdk.Result, error) {
 	case call.Hook != sdk.HookText:
 		return nil, fmt.Errorf("read is for the %q hook; to try it on a file, run: emaildrop extract FILE", sdk.HookText)
 	}
-	result, err := read(ctx, server, call)
-	if err != nil {
-		return &sdk.Result{Warnings: []string{"the mail was read by rules alone: " + err.Error()}}, nil
-	}
-	return result, nil
+	return read(ctx, server, settings.Ask, call), nil
 }
 
 // check asks for the smallest reply that shows that the server keeps to a schema.

@@ -44,7 +44,7 @@ func (s *script) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	s.requests = append(s.requests, request)
 	s.mu.Unlock()
-	s.answer(w, request.Messages[1].Content)
+	s.answer(w, request.Messages[len(request.Messages)-1].Content)
 }
 
 func complete(w io.Writer, content, finish string) {
@@ -69,10 +69,13 @@ func chamberWith(server http.Handler) *sdktest.Chamber {
 	}
 }
 
-// textCall is about a mail of Monday 14 September 2026.
+// textCall is about a mail of Monday 14 September 2026, from all over which the reader has left dates out.
 func textCall(text string) sdk.Call {
 	sent := time.Date(2026, time.September, 14, 9, 0, 0, 0, time.FixedZone("", -4*3600))
-	return sdk.Call{Hook: sdk.HookText, Argv: []string{"read"}, Zone: "America/New_York", Mail: sdk.Mail{Subject: "News", Sent: sent, Text: text}}
+	return sdk.Call{
+		Hook: sdk.HookText, Argv: []string{"read"}, Zone: "America/New_York", Mail: sdk.Mail{Subject: "News", Sent: sent, Text: text},
+		Suggestions: []sdk.Event{{Title: "News", Start: at(12, 1, 9), Confidence: 0.1, Evidence: text}},
+	}
 }
 
 func mustCall(t *testing.T, chamber *sdktest.Chamber, call sdk.Call) *sdk.Result {
@@ -137,7 +140,7 @@ func TestInventedPlaceIsLeftOut(t *testing.T) {
 	}
 }
 
-func TestWhatTheRulesFoundIsNotReturnedAgain(t *testing.T) {
+func TestWhatTheReaderFoundIsNotReturnedAgain(t *testing.T) {
 	fair := claim{Quote: "October 2 at 3pm", Title: "The Book Fair"}
 	inUTC := sdk.At(at(10, 2, 15).Instant().UTC())
 	for name, test := range map[string]struct {
@@ -234,16 +237,6 @@ func TestRequestsForOneMailAreBounded(t *testing.T) {
 	}
 }
 
-func TestWrappedReplyIsRead(t *testing.T) {
-	const said = `{"events":[{"quote":"October 2 at 3pm","title":"Book Fair"}]}`
-	for _, content := range []string{"```json\n" + said + "\n```", "<think>{hm}</think>\n" + said} {
-		server := &script{answer: func(w http.ResponseWriter, _ string) { complete(w, content, "stop") }}
-		if result := mustCall(t, chamberWith(server), textCall(letter)); len(result.Events) != 1 {
-			t.Errorf("%q gave %+v", content, result)
-		}
-	}
-}
-
 func TestServerTroubleIsOnlyAWarning(t *testing.T) {
 	status := func(code int, body string) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) { http.Error(w, body, code) }
@@ -306,6 +299,7 @@ func TestMistakesAreErrors(t *testing.T) {
 		"such as":       {Argv: []string{"check"}, Settings: []byte(`{}`)},
 		"at least 2048": {Argv: []string{"check"}, Settings: []byte(`{"url":"http://a","context_size":512}`)},
 		`"apikey"`:      {Argv: []string{"check"}, Settings: []byte(`{"apikey":"x"}`)},
+		`not "titles"`:  {Argv: []string{"check"}, Settings: []byte(`{"url":"http://a","ask":["titles"]}`)},
 		"the argv is":   {Argv: []string{"write"}},
 		`"text" hook`:   {Argv: []string{"read"}},
 		"not the JSON":  {Argv: []string{"check"}},

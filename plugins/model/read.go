@@ -1,71 +1,56 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/emaildrop/emaildrop/sdk"
 )
 
-const (
-	// maxRequests bounds what one call can cost the server.
-	maxRequests = 32
-	// bytesPerToken is a guess. Where it is too high the server says so, and the piece is halved.
-	bytesPerToken = 3
-)
+// maxRequests bounds what one call can cost the server.
+const maxRequests = 32
 
-// read asks the model about each piece of the mail, and keeps what holds up.
-func read(ctx context.Context, server *server, call *sdk.Call) (*sdk.Result, error) {
+// A reading is the state of one call.
+type reading struct {
+	call   *sdk.Call
+	server *server
+	topics []topic
+	judge  *judge
+
+	requests   int
+	amendments []sdk.Amendment
+	proposals  []sdk.Proposal
+}
+
+// read consults the model where the reader is unsure. Trouble costs a warning, and what was learnt until then is kept.
+func read(ctx context.Context, server *server, topics []topic, call *sdk.Call) *sdk.Result {
 	if call.Mail.Sent.IsZero() {
 		call.Mail.Sent = call.Now
 	}
-	room := (server.context - server.replyTokens()) * bytesPerToken
-	preamble := newQuestion(call, room/4)
-	pieces := split(call.Mail.Text, max(room-len(preamble.system)-len(preamble.user), minPiece))
-
-	var result sdk.Result
-	judge := newJudge(call)
-	for asked := 0; len(pieces) > 0 && asked < maxRequests; asked++ {
-		piece, q := pieces[0], preamble
-		q.user += piece
-		var said reply
-		err := server.ask(ctx, q, &said)
-		if err == nil && said.Events == nil && said.Calls == nil {
-			err = errNonsense
-		}
-
-		halves := halve(piece)
-		if err != nil && (!errors.Is(err, errTooLong) || halves == nil) {
-			return nil, err
-		}
-		if err == nil && len(said.Events) < maxClaims {
-			halves = nil // a full list, by contrast, may have had more to say
-		}
-		pieces = slices.Replace(pieces, 0, 1, halves...)
-
-		for _, claim := range said.Events[:min(len(said.Events), maxClaims)] {
-			judge.hear(claim)
-		}
-		result.Proposals = addProposals(result.Proposals, said.Calls)
+	r := &reading{call: call, server: server, topics: topics, judge: newJudge(call)}
+	err := r.consult(ctx)
+	result := &sdk.Result{Amendments: r.amendments, Proposals: r.proposals}
+	if result.Events, result.Warnings = r.judge.verdict(); err != nil {
+		result.Warnings = append(result.Warnings, "the language model did not finish: "+err.Error())
 	}
-	result.Events, result.Warnings = judge.verdict()
-	if len(pieces) > 0 {
-		result.Warnings = append(result.Warnings, fmt.Sprintf("the model did not read the end of the mail: it gets %d requests for one mail", maxRequests))
-	}
-	return &result, nil
+	return result
 }
 
-// addProposals passes calls on as the model made them, however wrong, since it
-// is for emaildrop to refuse and record them. It only leaves out repeats.
-func addProposals(proposals, calls []sdk.Proposal) []sdk.Proposal {
-	const most = 64 // more than emaildrop looks at, so that it records the flood
-	for _, call := range calls {
-		same := func(p sdk.Proposal) bool { return p.Tool == call.Tool && slices.Equal(p.Argv, call.Argv) }
-		if len(proposals) < most && !slices.ContainsFunc(proposals, same) {
-			proposals = append(proposals, call)
-		}
+func (r *reading) consult(ctx context.Context) error {
+	err := r.weighDoubts(ctx)
+	if err != nil && !errors.Is(err, errNonsense) {
+		return err
 	}
-	return proposals
+	// Whether a mail needs a tool, only the whole of it can show.
+	switch {
+	case len(r.call.Callable) > 0:
+		return cmp.Or(r.findMissed(ctx, r.call.Mail.Text), err)
+	case r.asks(aboutMissed) && len(r.call.Suggestions) > 0:
+		return cmp.Or(r.findMissed(ctx, r.judge.source.around(r.call.Suggestions)), err)
+	}
+	return err
 }
+
+func (r *reading) asks(t topic) bool { return slices.Contains(r.topics, t) }

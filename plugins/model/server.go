@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -19,6 +21,7 @@ const (
 
 var (
 	errTooLong  = errors.New("the model ran out of context; set context_size to what the server was started with, or give it more")
+	errThoughts = errors.New("the model spent its whole reply on thinking; turn thinking off on the server, or raise context_size")
 	errNonsense = errors.New("the model's reply is not the JSON that was asked for; the server must support response_format with a json_schema")
 )
 
@@ -27,10 +30,16 @@ type server struct {
 	client               *http.Client
 	endpoint, model, key string
 	context              int // in tokens
+	// strict is set once the server has refused a request that turns thinking off.
+	strict bool
 }
 
 // A question is one chat, with the JSON schema of its reply.
-type question struct{ system, user, schema string }
+type question struct {
+	system, user, schema string
+	// examples come before the user's words. They never change, so a server reads them only once.
+	examples []message
+}
 
 type chatRequest struct {
 	Model          string    `json:"model,omitempty"`
@@ -45,6 +54,13 @@ type chatRequest struct {
 			Schema json.RawMessage `json:"schema"`
 		} `json:"json_schema"`
 	} `json:"response_format"`
+	// These turn thinking off: the first on Ollama, the second on llama-server.
+	Effort   string           `json:"reasoning_effort,omitempty"`
+	Template *templateOptions `json:"chat_template_kwargs,omitempty"`
+}
+
+type templateOptions struct {
+	Think bool `json:"enable_thinking"`
 }
 
 type message struct {
@@ -57,7 +73,11 @@ func (s *server) replyTokens() int { return min(s.context/4, maxReplyTokens) }
 
 // ask decodes the model's reply into the struct that reply points to.
 func (s *server) ask(ctx context.Context, q question, reply any) error {
-	request := chatRequest{Model: s.model, Messages: []message{{"system", q.system}, {"user", q.user}}, MaxTokens: s.replyTokens()}
+	messages := slices.Concat([]message{{"system", q.system}}, q.examples, []message{{"user", q.user}})
+	request := chatRequest{Model: s.model, Messages: messages, MaxTokens: s.replyTokens()}
+	if !s.strict {
+		request.Effort, request.Template = "none", &templateOptions{Think: false}
+	}
 	request.ResponseFormat.Type = "json_schema"
 	format := &request.ResponseFormat.JSONSchema
 	format.Name, format.Strict, format.Schema = "reply", true, json.RawMessage(q.schema)
@@ -71,10 +91,16 @@ func (s *server) ask(ctx context.Context, q question, reply any) error {
 		return errors.New("the model did not finish within the tool's timeout")
 	case err != nil:
 		return fmt.Errorf("no answer from the model server: %w", err)
-	case status != http.StatusOK:
-		return statusError(status, body)
+	case status == http.StatusOK:
+		return decodeCompletion(body, reply)
 	}
-	return decodeCompletion(body, reply)
+	err = statusError(status, body)
+	malformed := status == http.StatusBadRequest || status == http.StatusUnprocessableEntity
+	if malformed && !s.strict && !errors.Is(err, errTooLong) {
+		s.strict = true
+		return s.ask(ctx, q, reply)
+	}
+	return err
 }
 
 func (s *server) post(ctx context.Context, chat chatRequest) (status int, body []byte, err error) {
@@ -128,27 +154,41 @@ func statusError(status int, body []byte) error {
 func decodeCompletion(body []byte, reply any) error {
 	var completion struct {
 		Choices []struct {
-			Message      message
+			Message struct {
+				Content, Reasoning string
+				ReasoningContent   string `json:"reasoning_content"`
+			}
 			FinishReason string `json:"finish_reason"`
 		}
 	}
 	if json.Unmarshal(body, &completion) != nil || len(completion.Choices) == 0 {
 		return errors.New("the server's answer is no chat completion; check the setting url")
 	}
-	choice := completion.Choices[0]
+	said, cutOff := completion.Choices[0].Message, completion.Choices[0].FinishReason == "length"
+	thoughts, answer := splitThoughts(said.Content)
+	thoughts = cmp.Or(thoughts, said.ReasoningContent, said.Reasoning)
+	if answer == "" && thoughts != "" {
+		if cutOff {
+			return errThoughts
+		}
+		answer = thoughts // LM Studio holds the thoughts to the schema, and then stops
+	}
+	answer = answer[max(strings.IndexByte(answer, '{'), 0):] // past any code fence
 	switch {
-	case json.NewDecoder(strings.NewReader(unwrap(choice.Message.Content))).Decode(reply) == nil:
+	case json.NewDecoder(strings.NewReader(answer)).Decode(reply) == nil:
 		return nil
-	case choice.FinishReason == "length":
+	case cutOff:
 		return errTooLong
 	}
 	return errNonsense
 }
 
-// unwrap skips the thoughts and the code fence that some models put first.
-func unwrap(content string) string {
-	if strings.HasPrefix(strings.TrimSpace(content), "<think>") {
-		_, content, _ = strings.Cut(content, "</think>")
+// splitThoughts parts a reply whose server has left the thoughts in it. Their opening tag may have been in the prompt.
+func splitThoughts(content string) (thoughts, answer string) {
+	content = strings.TrimSpace(content)
+	thoughts, answer, closed := strings.Cut(content, "</think>")
+	if json.Valid([]byte(content)) || !closed && !strings.HasPrefix(content, "<think>") {
+		return "", content
 	}
-	return content[max(strings.IndexByte(content, '{'), 0):]
+	return thoughts, strings.TrimSpace(answer)
 }

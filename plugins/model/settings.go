@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/emaildrop/emaildrop/sdk"
@@ -17,16 +18,38 @@ const (
 	maxContext     = 1 << 20
 )
 
-func newServer(given sdk.Settings) (*server, error) {
-	var settings struct {
-		URL         string `json:"url"`
-		Model       string `json:"model"`
-		APIKey      string `json:"api_key"`
-		ContextSize int    `json:"context_size"`
+// A topic is something that the model may be asked about.
+type topic string
+
+const (
+	aboutEvent  topic = "event"
+	aboutTitle  topic = "title"
+	aboutMissed topic = "missed"
+)
+
+type settings struct {
+	URL         string  `json:"url"`
+	Model       string  `json:"model"`
+	APIKey      string  `json:"api_key"`
+	ContextSize int     `json:"context_size"`
+	Ask         []topic `json:"ask"`
+}
+
+func readSettings(given sdk.Settings) (settings, error) {
+	s := settings{Ask: []topic{aboutEvent, aboutMissed}}
+	if err := given.Decode(&s); err != nil {
+		return s, err
 	}
-	if err := given.Decode(&settings); err != nil {
-		return nil, err
+	known := []topic{aboutEvent, aboutTitle, aboutMissed}
+	for _, t := range s.Ask {
+		if !slices.Contains(known, t) {
+			return s, fmt.Errorf("the setting ask lists some of %q, not %q", known, t)
+		}
 	}
+	return s, nil
+}
+
+func newServer(settings settings) (*server, error) {
 	endpoint, err := chatEndpoint(settings.URL)
 	if err != nil {
 		return nil, err
