@@ -100,6 +100,9 @@ func TestOnlyTheTextAroundLeftOutDatesIsShown(t *testing.T) {
 	server, call := saying(reply{}), textCall("Private."+filler+" Fair,\nOctober 2. Bring cake!"+filler+" Secret."+filler+" Swim on May 3.")
 	call.Suggestions = []sdk.Event{{Evidence: "Swim on May 3."}, {Evidence: "October 2"}}
 	mustCall(t, chamberWith(server), call)
+	if schema := string(server.requests[0].ResponseFormat.JSONSchema.Schema); !strings.Contains(schema, `"maxItems":3`) {
+		t.Errorf("two dates allow more than three events: %s", schema)
+	}
 	shown := server.requests[0].Messages[1].Content
 	for words, want := range map[string]bool{"Fair,\nOctober 2. Bring cake!": true, "Swim on May 3": true, "Private": false, "Secret": false} {
 		if strings.Contains(shown, words) != want {

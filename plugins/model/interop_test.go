@@ -63,7 +63,7 @@ func TestLlamaServer(t *testing.T) {
 		}
 	})
 	t.Run("too long", func(t *testing.T) {
-		q := question{user: strings.Repeat("Filler. ", 2048), schema: replySchema([]sdk.Callable{{Tool: "fetch"}})}
+		q := question{user: strings.Repeat("Filler. ", 2048), schema: replySchema(maxClaims, []sdk.Callable{{Tool: "fetch"}})}
 		if err := server.ask(t.Context(), q, &reply{}); !errors.Is(err, errTooLong) {
 			t.Errorf("got %v", err)
 		}

@@ -184,12 +184,12 @@ func TestProposalsReachTheCoreAsTheyWereMade(t *testing.T) {
 }
 
 func TestSchemaBoundsEveryListAndString(t *testing.T) {
-	schema := replySchema([]sdk.Callable{{Tool: "fetch"}})
+	schema := replySchema(maxClaims, []sdk.Callable{{Tool: "fetch"}})
 	count := func(words string) int { return strings.Count(schema, words) }
 	if !json.Valid([]byte(schema)) || count(`"array"`) != count("maxItems") || count(`"string"`) != count("maxLength")+count("enum") {
 		t.Error(schema)
 	}
-	if schema := replySchema(nil); strings.Contains(schema, "calls") {
+	if schema := replySchema(maxClaims, nil); strings.Contains(schema, "calls") {
 		t.Errorf("calls are offered with nothing to call: %s", schema)
 	}
 }

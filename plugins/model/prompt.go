@@ -63,13 +63,21 @@ func newQuestion(call *sdk.Call, answerRoom int) question {
 	mail := call.Mail
 	fmt.Fprintf(&user, "From: %s\nSent: %s\nSubject: %s\n\n",
 		clip(strings.TrimSpace(mail.FromName+" "+mail.From), maxName), mail.Sent.Format("Monday 2 January 2006"), clip(mail.Subject, maxQuote))
-	return question{system: system.String(), user: user.String(), schema: replySchema(call.Callable)}
+	return question{system: system.String(), user: user.String(), schema: replySchema(mostClaims(call), call.Callable)}
+}
+
+// mostClaims goes by the dates that were left out, since a small model fills any list that it is allowed.
+func mostClaims(call *sdk.Call) int {
+	if len(call.Callable) > 0 {
+		return maxClaims // it is shown the whole mail
+	}
+	return min(len(call.Suggestions)+1, maxClaims)
 }
 
 // replySchema is text because the order of properties matters: a model that
 // writes the quote first then names what it has quoted.
-func replySchema(callable []sdk.Callable) string {
-	events := property{"events", array(maxClaims, object(
+func replySchema(claims int, callable []sdk.Callable) string {
+	events := property{"events", array(claims, object(
 		property{"quote", text(maxQuote)}, property{"title", text(maxName)}, property{"location", text(maxName)},
 	))}
 	if len(callable) == 0 {
