@@ -234,8 +234,7 @@ func TestConformanceLimits(t *testing.T) {
 	for _, backend := range backends() {
 		t.Run(backend, func(t *testing.T) {
 			launcher := launcherFor(t, testConfig(backend))
-			spec := withProbe()
-			spec.Memory = 48 << 20
+			spec := furnished()
 			if got := output(t, launch(t, launcher, spec), "probe hold 24"); got != "24" {
 				t.Fatalf("a command within its memory printed %q", got)
 			}

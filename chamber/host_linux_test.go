@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/emaildrop/emaildrop/chamber/internal/image"
 )
 
 // childVariable names the backend on which a copy of this program is to hold a chamber.
@@ -188,8 +190,9 @@ func TestConformanceAsAnOrdinaryUser(t *testing.T) {
 	dir, err := os.MkdirTemp("", "chamber-user") //nolint:usetesting // The parent of t.TempDir is closed to others.
 	must(t, err)
 	defer os.RemoveAll(dir)
-	const lend = `mkdir "$0/cache" && cp -RL "$1/base" "$0/cache" && cp -RL "$1/packages" "$0/cache" && cp "$2" "$3" "$0" && cp "$4" "$0/test" && chown -R 65534 "$0"`
-	must(t, exec.Command("sh", "-c", lend, dir, os.Getenv(cacheVariable), built("guest"), built("probe"), os.Args[0]).Run())
+	const lend = `mkdir "$0/cache" && cp -RL "$1/base" "$0/cache" && cp "$2" "$0/test" && shift 2 && cp "$@" "$0" && chown -R 65534 "$0"`
+	must(t, exec.Command("sh", "-c", lend, dir, os.Getenv(cacheVariable), os.Args[0], built("guest"), built("probe"), built("first.jq"), built("rooms.json")).Run())
+	lendLayer(t, filepath.Join(dir, "cache", "packages"))
 	for _, tests := range []string{"^Test(Conformance[^A]|Close)/bwrap", "^TestConformanceWalls/qemu"} {
 		cmd := exec.Command(filepath.Join(dir, "test"), "-test.v", "-test.run="+tests)
 		cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), programsVariable + "=" + dir, cacheVariable + "=" + dir + "/cache"}
@@ -198,4 +201,14 @@ func TestConformanceAsAnOrdinaryUser(t *testing.T) {
 			t.Errorf("%v: %s", err, said)
 		}
 	}
+}
+
+// lendLayer copies the layer of testPackages to dir, without the user's other ones, which may be large.
+func lendLayer(t *testing.T, dir string) {
+	t.Helper()
+	layer, err := image.OpenLayer(os.Getenv(cacheVariable), runtime.GOARCH, testPackages())
+	must(t, err)
+	defer layer.Release()
+	const lend = `mkdir "$0" && cp -R "$1" "$1"/../*.json "$0" && chmod -R a+rX "$0"`
+	must(t, exec.Command("sh", "-c", lend, dir, filepath.Dir(layer.Archive)).Run())
 }

@@ -48,7 +48,11 @@ func prepare(dir string) error {
 	if err := shareImage(cacheDir, runtime.GOARCH, testPackages()); err != nil {
 		return err
 	}
-	return build(dir, runtime.GOARCH, "../guest", "./testdata/probe")
+	return errors.Join(
+		os.WriteFile(built("rooms.json"), []byte(`{"gym": 120}`), 0o600),
+		os.WriteFile(built("first.jq"), []byte("#!/usr/bin/jq -f\nkeys[0]"), 0o600),
+		build(dir, runtime.GOARCH, "../guest", "./testdata/probe"),
+	)
 }
 
 // shareImage lends the user's image to another cache, so that it is downloaded only once.

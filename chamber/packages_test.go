@@ -12,18 +12,19 @@ import (
 // testPackages need a shared library, replace a command of busybox's, and offer an alternative.
 func testPackages() []string { return []string{"jq", "mawk"} }
 
+// furnished has some of all that a Spec can ask for. Tests share it, since each Spec costs a boot.
+func furnished() Spec {
+	spec := withProbe()
+	spec.Memory, spec.Packages = 48<<20, testPackages()
+	spec.Programs = append(spec.Programs, Program{Name: "first", Path: built("first.jq")})
+	spec.Files = map[string]string{"/data/rooms.json": built("rooms.json"), "/lib/rooms.json": built("rooms.json")}
+	return spec
+}
+
 func TestConformancePackagesAndFiles(t *testing.T) {
-	rooms := filepath.Join(t.TempDir(), "rooms.json")
-	must(t, os.WriteFile(rooms, []byte(`{"gym": 120}`), 0o600))
-	script := filepath.Join(t.TempDir(), "script")
-	must(t, os.WriteFile(script, []byte("#!/usr/bin/jq -f\nkeys[0]"), 0o600))
-	spec := Spec{
-		Packages: testPackages(), Programs: []Program{{Name: "first", Path: script}},
-		Files: map[string]string{"/data/rooms.json": rooms, "/lib/rooms.json": rooms},
-	}
 	for _, backend := range backends() {
 		t.Run(backend, func(t *testing.T) {
-			chamber := launch(t, launcherFor(t, testConfig(backend)), spec)
+			chamber := launch(t, launcherFor(t, testConfig(backend)), furnished())
 			for text, want := range map[string]string{
 				"jq .gym /data/rooms.json /usr/lib/rooms.json":       "120\n120",
 				"/usr/bin/awk -W version 2>&1 | head -c 4":           "mawk",

@@ -60,8 +60,10 @@ func (p *plan) hardware() []string {
 
 // kernel returns the arguments that say what to boot.
 func (p *plan) kernel(options ...string) []string {
-	// The kernel's self-tests of ciphers that no guest uses are slow under emulation.
-	options = append(options, p.board.kernelOptions, "quiet panic=-1 nowatchdog cryptomgr.notests", fmt.Sprintf("%s=%d", wire.PortOption, wire.Port))
+	// Under emulation these cost time, and a guest has no use for them: self-tests
+	// of ciphers, auditing, and the security modules that would need a policy.
+	options = append(options, p.board.kernelOptions, "quiet panic=-1 nowatchdog cryptomgr.notests audit=0 lsm=yama",
+		fmt.Sprintf("%s=%d", wire.PortOption, wire.Port))
 	return []string{"-kernel", p.root.Base.Kernel, "-initrd", p.media.Path(rootfs.Initrd), "-append", strings.Join(options, " ")}
 }
 
