@@ -33,7 +33,7 @@ func (x *Index) Closure(names []string) ([]Package, error) {
 			return nil, err
 		}
 	}
-	for i := 0; i < len(chosen); i++ {
+	for i := 0; i < len(chosen); i++ { //nolint:intrange // chosen grows meanwhile.
 		for _, need := range chosen[i].Depends {
 			if slices.ContainsFunc(need.Possibilities, func(p dependency.Possibility) bool { return servesScripts(p.Name) }) {
 				continue
