@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"image"
 	"math"
 	"slices"
@@ -30,10 +29,12 @@ func sideOf(r image.Rectangle) int { return int(math.Sqrt(float64(r.Dx() * r.Dy(
 func inkOf(picture *image.RGBA) *image.Gray {
 	const noise, gain = 16, 2
 	width, step := picture.Rect.Dx(), max(sideOf(picture.Rect)/130, 2)
-	grounds := groundsOf(picture, step)
+	// Rows are closer than columns, as a band is often little higher than its letters.
+	rise := max(step/3, 1)
+	grounds := groundsOf(picture, step, rise)
 	ink := image.NewGray(picture.Rect)
 	for y := range picture.Rect.Dy() {
-		above, below := grounds[y/step], grounds[y/step+1]
+		above, below := grounds[y/rise], grounds[y/rise+1]
 		for x := range width {
 			c, at := colourAt(picture, y*width+x), x/step
 			// The nearest of four, or the border between two grounds would be ink.
@@ -47,27 +48,51 @@ func inkOf(picture *image.RGBA) *image.Gray {
 	return ink
 }
 
-// groundsOf returns the median colour around every step'th pixel.
-func groundsOf(picture *image.RGBA, step int) [][]colour {
+// groundsOf returns the median colour around every step'th pixel of every rise'th row.
+func groundsOf(picture *image.RGBA, step, rise int) [][]colour {
 	const across, down = 4, 3
 	width, height := picture.Rect.Dx(), picture.Rect.Dy()
-	grounds := make([][]colour, height/step+2)
-	var near []colour
+	grounds := make([][]colour, height/rise+2)
+	// Each is a pixel's lightness and then its place, so that plain numbers are sorted.
+	var near []int64
 	for row := range grounds {
 		grounds[row] = make([]colour, width/step+2)
 		for column := range grounds[row] {
 			near = near[:0]
 			for dy := -down; dy <= down; dy++ {
 				for dx := -across; dx <= across; dx++ {
-					x, y := column*step+dx*step+dy, row*step+dy*step*2/3+dx
-					near = append(near, colourAt(picture, min(max(y, 0), height-1)*width+min(max(x, 0), width-1)))
+					x, y := column*step+dx*step+dy, row*rise+dy*step*2/3+dx
+					at := min(max(y, 0), height-1)*width + min(max(x, 0), width-1)
+					near = append(near, int64(colourAt(picture, at).lightness())<<32|int64(at))
 				}
 			}
-			slices.SortFunc(near, func(a, b colour) int { return cmp.Compare(a.lightness(), b.lightness()) })
-			grounds[row][column] = near[len(near)/2]
+			slices.Sort(near)
+			grounds[row][column] = colourAt(picture, int(uint32(near[len(near)/2])))
 		}
 	}
 	return grounds
+}
+
+// deepen makes pale letters as dark as the rest, since tesseract has one threshold for a whole page.
+func deepen(ink *image.Gray) {
+	const block, palest = 12, 60
+	width, across := ink.Rect.Dx(), ink.Rect.Dx()/block+3
+	blockOf := func(pixel int) int { return (pixel/width/block+1)*across + pixel%width/block + 1 }
+	depths := make([]uint8, across*(ink.Rect.Dy()/block+3))
+	for i, grey := range ink.Pix {
+		if grey < 255 {
+			depths[blockOf(i)] = max(depths[blockOf(i)], 255-grey)
+		}
+	}
+	for i, grey := range ink.Pix {
+		if grey == 255 {
+			continue
+		}
+		at := blockOf(i)
+		if deepest := max(depths[at], depths[at-1], depths[at+1], depths[at-across], depths[at+across]); deepest >= palest {
+			ink.Pix[i] = uint8(255 - int(255-grey)*255/int(deepest))
+		}
+	}
 }
 
 // tiltOf returns the clockwise angle at which the ink falls most sharply into lines.

@@ -102,7 +102,9 @@ func (p picture) straightened() view {
 	for i := range grey.Pix {
 		grey.Pix[i] = uint8(colourAt(colours, i).lightness())
 	}
-	return view{grey, ink, liftRules(ink)}
+	rules := liftRules(ink)
+	deepen(ink)
+	return view{grey, ink, rules}
 }
 
 // rendered returns the picture upright on white, scaled, and turned clockwise by a further angle.

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/emaildrop/emaildrop/plugins/internal/bullet"
+	"github.com/emaildrop/emaildrop/plugins/internal/prose/lang"
 )
 
 // A cell is one day of a grid.
@@ -25,7 +26,7 @@ func (s *sheet) entriesOf(g grid, phrases []phrase, written time.Time) (_ piece,
 	first, month := s.firstDay(g, outside, written)
 	set := piece{phrases: slices.Clone(g.heads)}
 	var rows []string
-	names := languages[g.language]
+	names, isMenu := languages[g.language], isMenu(cells, outside)
 	for _, c := range cells {
 		day := first.AddDate(0, 0, c.day)
 		// The blank cells around a month hold notes and ornaments.
@@ -35,6 +36,9 @@ func (s *sheet) entriesOf(g grid, phrases []phrase, written time.Time) (_ piece,
 		set.phrases = append(set.phrases, c.all...)
 		column := c.day % 7
 		for _, e := range s.split(c.phrases, g.edges[column+1]-g.edges[column]) {
+			if isMenu && !e.hasTime && !s.calendar.study(e.text).isOccasion {
+				continue
+			}
 			date := names.spell(day)
 			if from, to := s.spanOf(g, e.first); from < to {
 				date = names.spell(day.AddDate(0, 0, from-column)) + names.through + names.spell(day.AddDate(0, 0, to-column))
@@ -46,6 +50,18 @@ func (s *sheet) entriesOf(g grid, phrases []phrase, written time.Time) (_ piece,
 		set.rows = names.head + "\n" + strings.Join(rows, "\n")
 	}
 	return set, month != 0 || len(rows) == 0
+}
+
+// isMenu reports whether a grid says what there is to eat: its title says so, and most days have an entry.
+func isMenu(cells []cell, titles []phrase) bool {
+	filled := 0
+	for _, c := range cells {
+		filled += min(len(c.phrases), 1)
+	}
+	meals := []string{"menu", "menus", "lunch", "breakfast", "speiseplan", "essensplan", "mittagessen", "cantine", "comedor"}
+	return 3*filled > len(cells) && slices.ContainsFunc(titles, func(p phrase) bool {
+		return slices.ContainsFunc(strings.Fields(lang.Fold(p.Text)), func(word string) bool { return slices.Contains(meals, word) }) && strings.Count(p.Text, " ") < 8
+	})
 }
 
 // cellsOf also returns the phrases that are in no numbered cell.

@@ -59,6 +59,7 @@ func (p Page) Text(written time.Time) (text string, err error) {
 		}
 	}
 	err = s.setGrids(written)
+	s.joinLeaves()
 
 	var blocks [][]line
 	switch phrases := s.phrases(phraseGap); {

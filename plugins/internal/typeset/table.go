@@ -90,30 +90,47 @@ func (s *sheet) table(bands [][]phrase) (_ piece, ok bool) {
 	if key < 0 || slices.ContainsFunc(all, func(p phrase) bool { return p.block }) {
 		return piece{}, false
 	}
-	spans := outline(all)
-	var rows []string
-	day := ""
+	spans, day := outline(all), ""
+	var table [][]string
 	for _, row := range s.rowsOfTable(bands, columns, key) {
 		cells := make([]string, len(spans))
 		for i, span := range spans {
-			cells[i] = cellText(slices.DeleteFunc(slices.Clone(row), func(p phrase) bool { return p.Left < span.Left || p.Left > span.Right }))
+			cells[i] = s.cellText(slices.DeleteFunc(slices.Clone(row), func(p phrase) bool { return p.Left < span.Left || p.Left > span.Right }))
 		}
-		isHeading := len(outline(row)) == 1 && (cells[key] != "" || row[0].Bold || !slices.ContainsFunc(spans, func(span phrase) bool {
-			return math.Abs(span.Left-row[0].Left) < row[0].Size/2
-		}))
-		// A day that is not repeated, or spans several rows, holds for those below it.
-		if cells[key] != "" && s.calendar.study(cells[key]).hasDay {
+		isAligned := slices.ContainsFunc(spans, func(span phrase) bool { return math.Abs(span.Left-row[0].Left) < row[0].Size/2 })
+		if s.calendar.study(cells[key]).hasDay {
 			day = cells[key]
-		} else if cells[key] == "" && !isHeading {
+		}
+		switch isHeading := len(outline(row)) == 1 && (cells[key] != "" || row[0].Bold || !isAligned); {
+		case isHeading:
+			cells = []string{s.cellText(row)}
+		case cells[key] == "": // a day that is not repeated, or spans several rows
 			cells[key] = day
 		}
-		if isHeading {
-			rows = append(rows, cellText(row))
-		} else {
-			rows = append(rows, rowText(cells...))
-		}
+		table = append(table, cells)
+	}
+	var rows []string
+	for _, cells := range s.byDay(table, key) {
+		rows = append(rows, rowText(cells...))
 	}
 	return piece{all, strings.Join(rows, "\n")}, true
+}
+
+// byDay gives each cell of a timetable, which has times down its side and dates across its top, a row of its own.
+func (s *sheet) byDay(table [][]string, key int) (rows [][]string) {
+	head := table[0]
+	isNoDate := func(text string) bool { f := s.calendar.study(text); return !f.isWhen || !f.hasDay || !hasDigit(text) }
+	if key != 0 || len(head) < 3 || slices.ContainsFunc(head[1:], isNoDate) {
+		return table
+	}
+	for column := 1; column < len(head); column++ {
+		for _, cells := range table[1:] {
+			if column < len(cells) && cells[column] != "" {
+				rows = append(rows, []string{head[column], cells[key], cells[column]})
+			}
+		}
+	}
+	return rows
 }
 
 // rowsOfTable parts bands at the table's rules, and between any two keys that have none between them.
@@ -188,7 +205,7 @@ func (s *sheet) anchors(bands, columns [][]phrase, key int) (anchors []int) {
 		}
 	}
 	for i, band := range bands {
-		isHead := i == 0 && !slices.ContainsFunc(band, func(p phrase) bool { return s.calendar.study(p.Text).isWhen })
+		isHead := i == 0 && !slices.ContainsFunc(band, isBesideKey)
 		isHeading := slices.ContainsFunc(band, func(p phrase) bool { return !hasDigit(p.Text) && !isBesideKey(p) && isIn(columns[key])(p) })
 		if isHead || isHeading || slices.ContainsFunc(band, isIn(starts)) {
 			anchors = append(anchors, i)
@@ -209,9 +226,14 @@ func textOf(row []phrase) string {
 	return strings.Join(texts, " ")
 }
 
-func cellText(cell []phrase) (text string) {
+// cellText sets off a time that has a line to itself, under a name.
+func (s *sheet) cellText(cell []phrase) (text string) {
 	for _, row := range rowsOf(cell) {
-		text = joinLines(text, textOf(row))
+		line := textOf(row)
+		if f := s.calendar.study(line); f.isWhen && f.beginsWithTime && text != "" && !hasDigit(text) && strings.TrimRight(text, ",:-–") == text {
+			text += ","
+		}
+		text = joinLines(text, line)
 	}
 	return text
 }

@@ -64,6 +64,7 @@ type facts struct {
 	isSeveral bool
 	// beginsWithTime and isPlace tell the lines of a calendar's entry apart.
 	beginsWithTime, isPlace bool
+	isOccasion              bool
 	// timeFrom and timeTo are the offsets of its first time of day, with any word that leads to it.
 	timeFrom, timeTo int
 }
@@ -90,12 +91,12 @@ func (c *calendarWords) study(text string) facts {
 	var best facts
 	most := -1
 	for id := range lang.Count {
-		if found, covered := c.studyIn(id, slices.Clone(tokens)); covered > most {
-			found.isPlace = found.isPlace || best.isPlace
+		found, covered := c.studyIn(id, slices.Clone(tokens))
+		isPlace, isOccasion := best.isPlace || found.isPlace, best.isOccasion || found.isOccasion
+		if covered > most {
 			best, most = found, covered
-		} else {
-			best.isPlace = best.isPlace || found.isPlace
 		}
+		best.isPlace, best.isOccasion = isPlace, isOccasion
 		if most == len(tokens) {
 			break
 		}
@@ -118,8 +119,9 @@ func (c *calendarWords) studyIn(id lang.ID, tokens lang.Tokens) (f facts, covere
 		f.isSeveral = f.isSeveral || len(m.Days) > 1 || m.Kind == when.Dates && f.hasDay || m.Kind == when.Times && f.hasTime
 		if m.Kind == when.Times && !f.hasTime {
 			f.timeFrom, f.timeTo = tokens[m.From].Start, tokens[m.To-1].End
-			if lead := tokens.At(m.From - 1); lead.Is(lang.At) || lead.Word == "@" {
+			if lead := tokens.At(m.From - 1); lead.Is(lang.At|lang.Prep) || lead.Word == "@" {
 				f.timeFrom = lead.Start
+				covered++
 			}
 		}
 		f.hasDay, f.hasTime = f.hasDay || m.Kind == when.Dates, f.hasTime || m.Kind == when.Times
@@ -130,6 +132,7 @@ func (c *calendarWords) studyIn(id lang.ID, tokens lang.Tokens) (f facts, covere
 	others = slices.DeleteFunc(others, func(t lang.Token) bool { return t.Word == "" || t.Kind != lang.Word && t.Kind != lang.Number })
 	f.isWhen = covered > 0 && (len(others) == 0 || len(others) == 1 && others.Has(lang.Function))
 	f.isPlace = tokens.At(0).Word == "@" || tokens.At(0).Is(lang.At) || tokens.At(0).Is(lang.Venue|lang.Numbered) && len(tokens) <= 2 && !tokens.Has(lang.Occasion) ||
-		tokens.At(len(tokens)-1).Is(lang.Venue) && len(tokens) <= 3
+		tokens.At(len(tokens)-1).Is(lang.Venue) && len(tokens) <= 3 && tokens[0].Case != lang.Lower
+	f.isOccasion = tokens.Has(lang.Occasion | lang.None)
 	return f, covered
 }

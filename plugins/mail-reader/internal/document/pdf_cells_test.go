@@ -114,11 +114,17 @@ func TestTheEntriesOfACellAreToldApart(t *testing.T) {
 func TestGridsOfOtherKinds(t *testing.T) {
 	german := march(map[int]string{12: "Wandertag"})
 	german.title, german.heads, german.first = `M\344rz`, "Mo Di Mi Do Fr", time.Monday
+	menu := march(map[int]string{})
+	for day := range 31 {
+		menu.entries[day] = "Pizza"
+	}
+	menu.title, menu.entries[19] = "March Lunch Menu", "No School"
 	bar := fmt.Sprintf("%d %d %d 12 re f\n", gridLeft+cellWidth+2, gridTop-cellHeight-29, 5*cellWidth-4)
 	for _, c := range []struct{ name, content, want string }{
 		{"five days in German", german.draw(), "Freitag, 12. März 2027 | | Wandertag"},
 		{"a bar", bar + march(map[int]string{8: "Break"}).draw(), "Monday, March 8, 2027 - Friday, March 12, 2027 | | Break"},
 		{"on its side", "0 1 -1 0 0 0 cm " + march(map[int]string{31: "Fair"}).draw(), "Wednesday, March 31, 2027 | | Fair"},
+		{"a menu", menu.draw(), "Location\nFriday, March 19, 2027 | | No School"},
 		{"a note in a blank cell", march(nil).draw() + at(530, 140, "Dues are 5 euros"), "March 2027\n\nDues are 5 euros"},
 	} {
 		if got := textOf(t, c.content); !strings.HasSuffix(got, c.want) {
@@ -147,6 +153,9 @@ func TestTablesAreReadByTheirCells(t *testing.T) {
 			"May 3 | 9am | Fair\nMay 3 | 2pm | Quiz\nMay 4 | | Play"},
 		{"rules", rule(695) + rule(680) + at(50, 700, "May 3") + at(150, 700, "Fair") + at(150, 685, "Quiz") + at(50, 670, "May 4") + at(150, 670, "Play"),
 			"May 3 | Fair\nMay 3 | Quiz\nMay 4 | Play"},
+		{"a timetable", at(150, 700, "May 3") + at(250, 700, "May 4") + at(50, 680, "4 pm") + at(250, 680, "Tap") + at(50, 660, "5 pm") + at(150, 660, "Jazz"),
+			"May 3 | 5 pm | Jazz\nMay 4 | 4 pm | Tap"},
+		{"a calendar's leaf", at(100, 712, "JUNE") + at(50, 700, "Sun") + at(107, 700, "13") + at(160, 700, "2 pm") + at(102, 688, "2027"), "Sun | 13 JUNE 2027 | 2 pm"},
 		{"a table beside itself", at(50, 700, "May 3") + at(120, 700, "Fair") + at(250, 700, "June 1") + at(320, 700, "Quiz") + at(50, 685, "May 4") + at(120, 685, "Play") + at(250, 685, "June 2") + at(320, 685, "Swim"),
 			"May 3 | Fair\nMay 4 | Play\n\nJune 1 | Quiz\nJune 2 | Swim"},
 	} {
