@@ -21,6 +21,13 @@ func call(ctx context.Context, hook sdk.Hook, argv ...string) (*sdk.Result, erro
 
 func shell(script string) []string { return []string{"sh", "-c", script} }
 
+func TestOnThePartHookAProgramTurnsThePartIntoADocument(t *testing.T) {
+	result, err := run(t.Context(), &sdk.Call{Hook: sdk.HookPart, Argv: []string{"tr", "a", "o"}, Part: sdk.Part{Data: []byte("fair")}})
+	if err != nil || string(result.Document.Data) != "foir" || result.Text != "" {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
 func TestRun(t *testing.T) {
 	tests := map[string]struct {
 		hook sdk.Hook

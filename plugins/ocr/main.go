@@ -79,7 +79,7 @@ func (t *transcript) readPicture(ctx context.Context, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if seemsTurned(inked) {
+	if legible(inked) < someWriting || seemsTurned(inked) {
 		if view, inked, err = tryTurning(ctx, p, view, inked); err != nil {
 			return err
 		}
@@ -104,6 +104,11 @@ func (t *transcript) readPicture(ctx context.Context, data []byte) error {
 
 // tryTurning finds the way up of a picture that does not state it, by what can be read.
 func tryTurning(ctx context.Context, p picture, best view, words []word) (view, []word, error) {
+	// Only this way of reading finds lines that run up or down, and so tells them from a photo of no words.
+	seen, err := recognise(ctx, best.grey, english, inBlocks)
+	if err != nil || !seemsTurned(slices.Concat(words, seen)) {
+		return best, words, err
+	}
 	for _, quarters := range [...]int{1, 3, 2} {
 		turned := p.turned(quarters).straightened()
 		found, err := recognise(ctx, turned.ink, english, scattered)

@@ -16,6 +16,9 @@ const (
 	sure     = 80
 )
 
+// someWriting is the number of letters from which a picture counts as having any.
+const someWriting = 20
+
 type word struct {
 	text       string
 	box        image.Rectangle
@@ -64,7 +67,6 @@ func legible(words []word) (letters int) {
 
 // seemsTurned reports whether there is writing, of which little can be read.
 func seemsTurned(words []word) bool {
-	const someWriting = 12
 	letters := 0
 	for _, w := range words {
 		letters += w.letters()

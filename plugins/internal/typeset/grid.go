@@ -49,6 +49,7 @@ func (s *sheet) setGrids(written time.Time) (err error) {
 	slices.SortStableFunc(grids, func(a, b grid) int { return cmp.Compare(a.width(), b.width()) })
 	var pieces []piece
 	for _, g := range grids[:min(len(grids), maxGrids)] {
+		g.widen(phrases)
 		if g.edges = s.edgesOf(g.heads); !s.findWeeks(&g, g.below(phrases, grids)) {
 			continue
 		}
@@ -128,6 +129,34 @@ func findHeads(phrases []phrase) (grids []grid) {
 		}
 	}
 	return grids
+}
+
+// widen adds the columns at either side that have day numbers, but whose weekday was not made out.
+func (g *grid) widen(phrases []phrase) {
+	const leastWeeks = 3
+	pitch := (g.heads[len(g.heads)-1].centre() - g.heads[0].centre()) / float64(len(g.heads)-1)
+	beside := func(head phrase, shift float64) (_ phrase, isNumbered bool) {
+		head.Left, head.Right, head.first, head.end = head.Left+shift, head.Right+shift, -1, -1
+		weeks, last := 0, 0
+		for _, row := range rowsOf(slices.DeleteFunc(slices.Clone(phrases), func(p phrase) bool {
+			return p.Base > head.Base || math.Abs(p.centre()-head.centre()) > pitch/2 || len(p.Text) > 2
+		})) {
+			if last > 0 && numberIn(row[0]) == last+7 {
+				weeks++
+			}
+			last = numberIn(row[0])
+		}
+		return head, weeks+1 >= leastWeeks
+	}
+	for len(g.heads) < 7 {
+		if head, ok := beside(g.heads[0], -pitch); ok {
+			g.heads, g.weekday = slices.Concat([]phrase{head}, g.heads), (g.weekday+6)%7
+		} else if head, ok := beside(g.heads[len(g.heads)-1], pitch); ok {
+			g.heads = slices.Concat(g.heads, []phrase{head})
+		} else {
+			return
+		}
+	}
 }
 
 // edgesOf takes the rules between the weekdays or, with none, goes by how the weekdays are aligned.
@@ -282,70 +311,4 @@ func (s *sheet) footOf(g grid, from, pitch float64) float64 {
 		return g.tops[len(g.tops)-1] - pitch
 	}
 	return foot
-}
-
-// firstDay returns the date of the first week's first column. Of the months that the
-// page names, it takes the nearest to the weekdays that begins on the right one of them.
-func (s *sheet) firstDay(g grid, phrases []phrase, written time.Time) (day time.Time, month time.Month) {
-	distance := func(p phrase) float64 {
-		beside := max(g.edges[0]-p.Right, p.Left-g.edges[len(g.edges)-1], 0)
-		if p.Base < g.heads[0].Base {
-			return beside + 4*(g.heads[0].Base-p.Base)
-		}
-		return beside + p.Base - g.heads[0].Base
-	}
-	for _, p := range slices.SortedStableFunc(slices.Values(phrases), func(a, b phrase) int { return cmp.Compare(distance(a), distance(b)) }) {
-		for _, first := range s.monthsIn(p, phrases, g.language, written) {
-			if day := first.AddDate(0, 0, g.origin-1); day.Weekday() == g.weekday {
-				return day, first.Month()
-			}
-		}
-	}
-	return time.Time{}, 0
-}
-
-// monthsIn returns the first day of each month that a title may mean.
-func (s *sheet) monthsIn(title phrase, phrases []phrase, language lang.ID, written time.Time) (firsts []time.Time) {
-	const longestTitle = 10
-	text := title.Text
-	if words := strings.Fields(text); len(text) < 2*len(words)+1 { // s p a c e d
-		text = strings.Join(words, "")
-	}
-	tokens := lang.Tokenize(nil, text, 0, len(text))
-	for _, token := range tokens[:min(len(tokens), longestTitle)] {
-		month := time.Month(s.calendar.finder(language).Month(token))
-		if month == 0 {
-			continue
-		}
-		years := yearsBeside(title, phrases)
-		if len(years) == 0 {
-			const monthsBack = 2
-			from := written.AddDate(0, -monthsBack, 1-written.Day())
-			if years = []int{from.Year()}; month < from.Month() {
-				years[0]++
-			}
-		}
-		for _, year := range years {
-			firsts = append(firsts, time.Date(year, month, 1, 0, 0, 0, 0, time.UTC))
-		}
-	}
-	return firsts
-}
-
-func yearsBeside(title phrase, phrases []phrase) (years []int) {
-	for _, p := range phrases {
-		if math.Abs(p.Base-title.Base) > title.Size {
-			continue
-		}
-		for _, token := range lang.Tokenize(nil, p.Text, 0, len(p.Text)) {
-			year, _ := strconv.Atoi(token.Word)
-			if len(years) > 0 && year == (years[len(years)-1]+1)%100 { // 2026-27
-				year = years[len(years)-1] + 1
-			}
-			if year >= 1990 && year < 2100 {
-				years = append(years, year)
-			}
-		}
-	}
-	return years
 }
