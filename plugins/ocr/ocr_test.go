@@ -24,14 +24,14 @@ func fill(picture draw.Image, area image.Rectangle, grey uint8) {
 }
 
 // withOrientation returns a JPEG of 48 by 32 pixels that is black in its first corner.
-func withOrientation(t testing.TB, orientation byte) []byte {
-	t.Helper()
+func withOrientation(tb testing.TB, orientation byte) []byte {
+	tb.Helper()
 	picture := image.NewGray(image.Rect(0, 0, 48, 32))
 	fill(picture, picture.Rect, 255)
 	fill(picture, image.Rect(0, 0, 8, 8), 0)
 	var file bytes.Buffer
 	if err := jpeg.Encode(&file, picture, nil); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	exif := "\xff\xe1\x00\x22Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" + string(orientation) + "\x00\x00\x00\x00\x00\x00"
 	return slices.Insert(file.Bytes(), 2, []byte(exif)...)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -26,13 +27,10 @@ func (t *transcript) readPDF(ctx context.Context, data []byte, pages []int) erro
 		return err
 	}
 	defer os.RemoveAll(dir)
-	file, rendered := filepath.Join(dir, "scan.pdf"), filepath.Join(dir, "page")
-	if err := os.WriteFile(file, data, 0o600); err != nil {
-		return err
-	}
+	rendered := filepath.Join(dir, "page") // the PDF itself is piped, as both might not fit here
 	count := len(pages)
 	if count == 0 {
-		if count, err = countPages(ctx, file); err != nil {
+		if count, err = countPages(ctx, data); err != nil {
 			return err
 		}
 		for page := range min(count, maxPages+1) {
@@ -46,7 +44,7 @@ func (t *transcript) readPDF(ctx context.Context, data []byte, pages []int) erro
 			break
 		}
 		began, number := time.Now(), strconv.Itoa(page)
-		if _, err := execute(ctx, nil, "pdftoppm", "-f", number, "-l", number, "-scale-to", pageSide, "-tiff", "-singlefile", file, rendered); err != nil {
+		if _, err := execute(ctx, bytes.NewReader(data), "pdftoppm", "-f", number, "-l", number, "-scale-to", pageSide, "-tiff", "-singlefile", "-", rendered); err != nil {
 			return err
 		}
 		picture, err := os.ReadFile(rendered + ".tif")
@@ -61,8 +59,8 @@ func (t *transcript) readPDF(ctx context.Context, data []byte, pages []int) erro
 	return nil
 }
 
-func countPages(ctx context.Context, file string) (int, error) {
-	info, err := execute(ctx, nil, "pdfinfo", file)
+func countPages(ctx context.Context, data []byte) (int, error) {
+	info, err := execute(ctx, bytes.NewReader(data), "pdfinfo", "-")
 	if err != nil {
 		return 0, err
 	}

@@ -13,7 +13,7 @@ const faint = 245
 // liftRules finds the long, thin lines of a table, and takes them out of the ink, where they would pass for letters.
 func liftRules(ink *image.Gray) []image.Rectangle {
 	side := sideOf(ink.Rect)
-	rules := longLines(ink, side, func(along, across int) image.Point { return image.Pt(along, across) })
+	rules := longLines(ink, side, image.Pt)
 	rules = append(rules, longLines(ink, side, func(along, across int) image.Point { return image.Pt(across, along) })...)
 	var joined []image.Rectangle
 	for _, rule := range rules {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/emaildrop/emaildrop/broker"
 	"github.com/emaildrop/emaildrop/core/internal/argv"
+	"github.com/emaildrop/emaildrop/sdk"
 )
 
 // Warnings returns what loads but will not work, or grants more than it seems
@@ -41,6 +42,9 @@ func (c *Config) Warnings(commands func(packages []string) []string) (warnings [
 			}
 		}
 		for _, hook := range tool.Hooks {
+			if hook.Name == sdk.HookPart && hook.when == nil && tool.Online() {
+				warn(tool.Range, errors.New(`it reaches a server, and is shown every unread attachment; for links alone, add when = part.url != ""`))
+			}
 			if !hook.canPass() {
 				warn(hook.argv.Range(), fmt.Errorf("no allow block can ever match the argv of its %s hook, so each call will be refused", hook.Name))
 			}

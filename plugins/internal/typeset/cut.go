@@ -7,7 +7,13 @@ import (
 	"strings"
 )
 
-const maxCutDepth = 6
+// Past these, phrases are read line by line.
+const (
+	maxCutDepth = 6
+	maxColumns  = 32
+	// maxWeighed bounds the phrases that are tried as columns on one page, counting each try.
+	maxWeighed = 5 * maxPhrases
+)
 
 // A piece is phrases that are read from top to bottom or, if it has rows, a table.
 type piece struct {
@@ -98,7 +104,7 @@ func (s *sheet) cut(phrases []phrase, depth int) (pieces []piece) {
 	var flow []phrase
 	for bands := bandsOf(phrases); len(bands) > 0; {
 		count, found := 1, []piece(nil)
-		if depth < maxCutDepth {
+		if depth < maxCutDepth && s.weighed < maxWeighed {
 			count, found = s.cutBeside(bands, depth)
 		}
 		if found == nil {
@@ -118,7 +124,11 @@ func (s *sheet) cutBeside(bands [][]phrase, depth int) (count int, pieces []piec
 		return 1, nil
 	}
 	for _, count := range slices.Compact([]int{whole, steady}) {
-		columns := columnsOf(slices.Concat(bands[:count]...))
+		phrases := slices.Concat(bands[:count]...)
+		columns := columnsOf(phrases)
+		if s.weighed += len(phrases); len(columns) > maxColumns {
+			return steady, nil
+		}
 		if at := s.divide(columns); at > 0 {
 			return count, append(s.cut(slices.Concat(columns[:at]...), depth+1), s.cut(slices.Concat(columns[at:]...), depth+1)...)
 		}

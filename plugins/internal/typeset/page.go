@@ -86,6 +86,7 @@ type sheet struct {
 	Page
 	upright, level []Rect
 	calendar       calendarWords
+	weighed        int
 }
 
 // A phrase is the runs from first up to end, which lie close together on one line.
