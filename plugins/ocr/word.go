@@ -154,7 +154,8 @@ type phrase struct {
 func phrasesOf(words []word) (phrases []phrase, illegible int) {
 	words = slices.SortedStableFunc(slices.Values(words), func(a, b word) int { return cmp.Compare(a.box.Min.X, b.box.Min.X) })
 	for _, w := range words {
-		if w.confidence < unlikely && w.letters() < 3 && w.digits() == "" {
+		isSpeck := w.confidence < unlikely && w.letters() < 3 && w.digits() == ""
+		if isSpeck || w.isUnsure() && slices.ContainsFunc(words, w.isEchoOf) {
 			continue
 		}
 		at := slices.IndexFunc(phrases, func(p phrase) bool { return p.goesOnWith(w) })
@@ -174,6 +175,11 @@ func phrasesOf(words []word) (phrases []phrase, illegible int) {
 	})
 	evenSizes(phrases)
 	return phrases, illegible
+}
+
+// isEchoOf spots a piece of a word that tesseract has read once more.
+func (w word) isEchoOf(other word) bool {
+	return !other.isUnsure() && w.box.Overlaps(other.box) && strings.Contains(other.text, w.text)
 }
 
 // isReal wants a third of the letters in words that are.
