@@ -302,3 +302,34 @@ func TestLookAlikesStayApart(t *testing.T) {
 		})
 	}
 }
+
+func TestAMailAboutACancelledEventAsksIfItIsBackOn(t *testing.T) {
+	writes := func(text string, changes ...sdk.Change) ledger.Reading {
+		return ledger.Reading{Mail: sdk.Mail{Subject: "News", Text: text}, Changes: changes}
+	}
+	off := intent(sdk.Cancel, about("concert", date(5)))
+	r := termRig(t)
+	r.read(school, writes("The concert is off.", off))
+	r.reread(r.mails, school, writes("The concert is off."))
+	r.read(school, writes("Remember that the concert is off.", off))
+	r.read(school, writes("Lost property is overflowing."))
+	r.read(club, writes("What a concert!"))
+	r.read(forger, writes("The concert is saved!"))
+	r.wantWaiting()
+
+	r.read(school, writes("The concert is saved!"))
+	r.wantDates(termWith("Concert 5 18:00, ", ""))
+	items, err := r.Waiting(t.Context())
+	if err != nil || len(items) != 1 || !strings.Contains(items[0].Reason, `may put "Concert" back on`) {
+		t.Fatalf("got %+v, %v", items, err)
+	}
+}
+
+func TestACancellationForAnotherGroupWaits(t *testing.T) {
+	r := newRig(t)
+	r.mail(club, prose("Under 9s match", march(6, 9)))
+	off := intent(sdk.Cancel, about("match", date(6)))
+	off.Evidence = "The Under 13s match on Saturday is cancelled."
+	r.change(club, off)
+	r.wantWaiting("cancel Under 9s match 6 09:00: unsure")
+}

@@ -101,6 +101,9 @@ func (l *Ledger) Record(tx store.Tx, mail store.Mail, reading Reading, doubt str
 			return nil, err
 		}
 	}
+	if err := r.askIfBackOn(changes, reading.Mail.Sent); err != nil {
+		return nil, err
+	}
 	return r.commitAll()
 }
 

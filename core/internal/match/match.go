@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/emaildrop/emaildrop/core/internal/calendar"
 	"github.com/emaildrop/emaildrop/core/internal/plain"
 	"github.com/emaildrop/emaildrop/core/internal/words"
 	"github.com/emaildrop/emaildrop/sdk"
@@ -123,6 +124,15 @@ func (m *Matcher) Find(mention sdk.Change, candidates []*Candidate) (fits []Fit)
 		doubtRivals(mention, fits)
 	}
 	return fits
+}
+
+// Recalls reports whether the mail is from the owner of a cancelled event that is still to come, and speaks of it.
+func (m *Matcher) Recalls(c *Candidate) bool {
+	e := c.Events[0]
+	if c.tie != owner || c.again || c.Unwanted || e.Status != sdk.Cancelled || calendar.Structured(e) || calendar.IsOver(e, m.now) {
+		return false
+	}
+	return c.inThread || c.title.Share(words.Of(m.mail.Subject, m.mail.Text)) > 0.3
 }
 
 // Compare orders fits from the worst to the best.

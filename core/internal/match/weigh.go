@@ -202,7 +202,9 @@ func (e evidence) contradicted() bool {
 	if e.when >= sameDay { // then a name that is only in the quote is mostly that of a greeting or a reason
 		unknownName = unknownName && len(e.Target.People)+len(words.Names(e.Target.Words, "")) > 0
 	}
-	return e.when < untold || e.former && !e.arrived || e.booking == clash || e.kind != agree || e.people == clash || e.numberClash || unknownName
+	// "The Under 13s match is off" is no news of the Under 9s.
+	otherNumber := e.numberClash || e.Intent != sdk.Move && words.NumbersOf(e.Evidence).Clash(e.numbers)
+	return e.when < untold || e.former && !e.arrived || e.booking == clash || e.kind != agree || e.people == clash || otherNumber || unknownName
 }
 
 // risky reports whether a change would need a guess even if it is about this event.

@@ -121,6 +121,11 @@ func (t Tx) IDsComing(now time.Time, owner string, limit int) ([]int64, error) {
 	return all(t, single[int64], `SELECT id FROM series WHERE last_day >= ? ORDER BY owner != ?, last_day LIMIT ?`, dayBefore(now), owner, limit)
 }
 
+// IDsComingOf is [Tx.IDsComing] for the series of that owner alone.
+func (t Tx) IDsComingOf(now time.Time, owner string, limit int) ([]int64, error) {
+	return all(t, single[int64], `SELECT id FROM series WHERE last_day >= ? AND owner = ? ORDER BY last_day LIMIT ?`, dayBefore(now), owner, limit)
+}
+
 // IDsOfMail returns the series that a mail has given a version.
 func (t Tx) IDsOfMail(mail int64) ([]int64, error) {
 	return all(t, single[int64], `SELECT DISTINCT series FROM versions WHERE mail = ?`, mail)

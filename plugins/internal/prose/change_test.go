@@ -55,7 +55,6 @@ func TestChanges(t *testing.T) {
 		"Good news: the fair on May 8 is back on after all.":         "reinstate of May 8",
 		"Die Probe am 4. Mai fällt leider aus.":                      "cancel of May 4",
 		"The concert on May 8 has not been cancelled.":               "",
-		"If it rains, we will move the picnic to May 9.":             "",
 		"Could we move lunch to Tuesday? Let me know.":               "",
 	} {
 		var got []string
@@ -95,11 +94,21 @@ func TestWhatIsLeftOutIsSuggested(t *testing.T) {
 	}
 }
 
-func TestAQuestionChangesNothingUnasked(t *testing.T) {
-	for _, subject := range []string{"Fireworks cancelled? No!", "Fireworks cancelled?"} {
-		for _, c := range read(testMail(t, subject, "See you at the park.")).Changes {
+func TestQuestionsAndConditionsChangeNothingUnasked(t *testing.T) {
+	for _, mail := range [][2]string{
+		{"Fireworks cancelled? No!", "See you at the park."},
+		{"Fireworks cancelled?", "See you at the park."},
+		{"", "If it rains, we will move the picnic to May 9."},
+	} {
+		got := read(testMail(t, mail[0], mail[1]))
+		for _, c := range got.Changes {
 			if c.Intent != sdk.Remind && c.Review == "" {
-				t.Errorf("%s: got %s", subject, sketchChange(c))
+				t.Errorf("%q: got %s", mail, sketchChange(c))
+			}
+		}
+		for _, e := range got.Events {
+			if e.Review == "" {
+				t.Errorf("%q: got %s", mail, sketch(e))
 			}
 		}
 	}

@@ -95,7 +95,8 @@ func (l *lesson) teachStatus(_ *decide.Model, e *examples) {
 		switch {
 		case len(l.marks) == 0:
 			e.answer(decide.Cancelled, l.mail.Record(r), false, inventedWeight)
-			if l.proposes(r.At) {
+			// A mail that changes nothing can speak of moving to a day only as a possibility.
+			if l.proposes(r.At) || l.mail.Sentences[r.At].Cues.Has(lang.Move|lang.Delay) {
 				e.answer(decide.Offered, l.mail.Record(r), true, inventedWeight)
 			}
 		case at >= 0 && l.marks[at].name == "new":

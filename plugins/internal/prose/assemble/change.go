@@ -65,7 +65,9 @@ func changesOf(sheet *propose.Sheet, t decide.Turn, answered []sdk.Event) (chang
 		Intent: intents[t.Intent], Origin: sdk.FromProse, Stamp: sheet.MessageOf(t.At).Sent,
 		Evidence: remarkOf(sheet, t), Confidence: math.Round(100*t.Confidence) / 100,
 	}
-	if doubtful := t.Confidence < Apply || sheet.Sentences[t.At].Asks(); doubtful && c.Intent != sdk.Remind {
+	sentence := &sheet.Sentences[t.At]
+	hypothetical := sentence.Asks() || sentence.Tokens.At(0).Is(lang.Condition)
+	if (t.Confidence < Apply || hypothetical) && c.Intent != sdk.Remind {
 		c.Review = "The mail does not plainly say that the plan has changed."
 	}
 	if t.About != nil {
@@ -139,7 +141,10 @@ func clockAt(sinceMidnight time.Duration, zone sdk.Zone) sdk.Clock {
 // revision says what is new, and why that may be wrong. A part of the time that the mail leaves out is taken from the old one, or left to the host.
 func revision(sheet *propose.Sheet, t decide.Turn, old sdk.Target) (r sdk.Revision, doubt string) {
 	r.Onward = t.Intent == decide.MovesOn
-	news := clues(t.New)
+	news := slices.DeleteFunc(slices.Clone(clues(t.New)), func(c features.Vote[propose.Clue]) bool {
+		// In "Tuesdays from now on, until 6 July" the date is where the series ends.
+		return r.Onward && c.For.Kind == when.Dates && sheet.Sentences[c.For.At].Tokens.Between(c.For.From-2, c.For.From).Has(lang.Until)
+	})
 	if t.Place != nil {
 		r.Location = sheet.Spell(t.Place.Words)
 	}

@@ -189,7 +189,7 @@ func englishSignals() []Words {
 		{End, `end ends ending finish finishes finishing check-out check_out checkout back_at back_by back_around return_at
 			return_by returning wrap_up wraps_up concludes done_by over_by pick-up pickup pick_up collect collection last_class
 			last_session last_lesson final_session final_class end_time end_date back_at_school return_to_school last_practice
-			final_lesson final_visit last_visit final_one the_last_on
+			final_lesson final_visit last_visit final_one the_last_on last_time
 			last_meeting last_rehearsal last_one last_week_is final_practice returns_by returns_at concluding out:`},
 		{Depart, `depart departs departure departing leaves leave leaving dep outward outbound inbound return: return_journey lv
 			flies_home flies_back goes_home heads_home`},
