@@ -63,8 +63,3 @@ func (s source) passage(quote string) (string, bool) {
 	to = len(s.text) - len(strings.TrimLeftFunc(s.text[to:], inside))
 	return s.text[from:to], to-from <= maxPassage
 }
-
-// contains reports whether other's words are in s, in a row.
-func (s source) contains(other source) bool {
-	return len(other.words) > 0 && strings.Contains(s.folded, other.folded)
-}

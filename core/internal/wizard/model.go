@@ -20,7 +20,7 @@ const ollamaPort = 11434
 
 func (i *interview) model() *Model {
 	i.tell("", "A language model that you run can take a second look where the reader is unsure. Its server is then",
-		"sent text of those mails, and what it finds waits for you. A small one gains little: see docs/model.md.")
+		"sent text of those mails, and what it finds waits for you. A small one brings no gain: see docs/model.md.")
 	m := ask(i, "Its server (llama.cpp, ollama, lmstudio, or an address and port)", "none", parseModel)
 	switch {
 	case m == nil:
