@@ -333,3 +333,29 @@ func TestACancellationForAnotherGroupWaits(t *testing.T) {
 	r.change(club, off)
 	r.wantWaiting("cancel Under 9s match 6 09:00: unsure")
 }
+
+func TestASeriesAndOneOfItsDatesCanComeBack(t *testing.T) {
+	r := termRig(t)
+	r.read(school, ledger.Reading{Mail: sdk.Mail{Subject: "No choir"}, Changes: []sdk.Change{intent(sdk.Cancel, about("choir", date(15)))}})
+	r.read(school, ledger.Reading{Mail: sdk.Mail{Subject: "Choir folders"}})
+	r.wantWaiting()
+	r.read(school, ledger.Reading{Mail: sdk.Mail{Subject: "Re: No choir", Text: "Scratch that."}})
+	if items, err := r.Waiting(t.Context()); err != nil || len(items) != 1 || !strings.Contains(items[0].Reason, "back on Mon 15 Mar") {
+		t.Fatalf("got %+v, %v", items, err)
+	}
+
+	r = termRig(t)
+	r.change(school, intent(sdk.EndSeries, about("choir", undated)))
+	r.wantDates("Concert 5 18:00, Quiz 12 19:00")
+	r.change(school, intent(sdk.Reinstate, about("choir", undated)))
+	r.wantDates(term)
+}
+
+func TestAMoveToTheOtherHalfOfTheDayWaits(t *testing.T) {
+	r := termRig(t)
+	r.change(school, move(about("concert", date(5)), sdk.Revision{Clock: berlinClock(7)}))
+	r.wantDates(term)
+	if items, err := r.Waiting(t.Context()); err != nil || len(items) != 1 {
+		t.Fatalf("got %+v, %v", items, err)
+	}
+}

@@ -14,8 +14,8 @@ import (
 // is asked when the sender who called it off writes of it again.
 func (r *recorder) askIfBackOn(changes []mention, sent time.Time) error {
 	news := func(result result) bool { return result.Action != Unchanged && result.Action != NotFound }
-	plain := func(m mention) bool { return m.Intent != sdk.Remind && m.Review == "" }
-	if r.doubt != "" || slices.ContainsFunc(r.results, news) || slices.ContainsFunc(changes, plain) {
+	stillOff := func(m mention) bool { return m.Intent == sdk.Cancel && m.Review == "" && !r.matcher.IsReply() }
+	if r.doubt != "" || slices.ContainsFunc(r.results, news) || slices.ContainsFunc(changes, stillOff) {
 		return nil
 	}
 	back := sdk.Change{
@@ -31,10 +31,11 @@ func (r *recorder) askIfBackOn(changes []mention, sent time.Time) error {
 		return err
 	}
 	for _, c := range candidates {
-		if !r.matcher.Recalls(c) || r.opening(c.ID).deleted() {
+		off, ok := r.matcher.Recalls(c)
+		if !ok || r.opening(c.ID).deleted() {
 			continue
 		}
-		if _, err := r.revise(mention{back, len(r.results)}, match.Fit{Candidate: c, Event: c.Events[0]}, "", nil); err != nil {
+		if _, err := r.revise(mention{back, len(r.results)}, match.Fit{Candidate: c, Event: off}, "", nil); err != nil {
 			return err
 		}
 	}

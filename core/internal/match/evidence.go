@@ -119,7 +119,7 @@ func (m *Matcher) clues(c sdk.Change) *clues {
 	t := c.Target
 	return &clues{
 		Change: c, told: wordingOf(t.Words, t.Place, t.Reference, t.People, c.Evidence, m.mail.Subject),
-		passedOn: m.mail.Sender == "" || replyPrefix.MatchString(m.mail.Subject),
+		passedOn: m.mail.Sender == "" || m.IsReply(),
 	}
 }
 

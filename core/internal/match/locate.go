@@ -63,6 +63,8 @@ func locate(c sdk.Change, k Known, now time.Time) (spot, bool) {
 	switch {
 	case c.Intent == sdk.EndSeries && !repeats && c.Otherwise.Start.IsZero():
 		return spot{}, false
+	case c.Intent == sdk.Reinstate && repeats && k.Events[0].Status == sdk.Cancelled:
+		return spot{event: k.Events[0], when: untold}, true // all of it was called off
 	case calendar.Onward(c) && repeats:
 		return firstOnward(c, k, now)
 	case c.Target.Start.IsZero():

@@ -9,6 +9,7 @@ package match
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
@@ -126,14 +127,21 @@ func (m *Matcher) Find(mention sdk.Change, candidates []*Candidate) (fits []Fit)
 	return fits
 }
 
-// Recalls reports whether the mail is from the owner of a cancelled event that is still to come, and speaks of it.
-func (m *Matcher) Recalls(c *Candidate) bool {
-	e := c.Events[0]
-	if c.tie != owner || c.again || c.Unwanted || e.Status != sdk.Cancelled || calendar.Structured(e) || calendar.IsOver(e, m.now) {
-		return false
+// Recalls returns what is cancelled of a known event and still to come, if the mail is from its owner and speaks of that.
+// Of a series that goes on, only an answer to the latest mail about it can be told from its usual mail.
+func (m *Matcher) Recalls(c *Candidate) (off sdk.Event, ok bool) {
+	at := slices.IndexFunc(c.Events, func(e sdk.Event) bool {
+		return e.Status == sdk.Cancelled && (calendar.Repeats(e) || !calendar.IsOver(e, m.now))
+	})
+	if at < 0 || c.tie != owner || c.again || c.Unwanted || calendar.Structured(c.Events[0]) || len(c.Sources) == 0 {
+		return off, false
 	}
-	return c.inThread || c.title.Share(words.Of(m.mail.Subject, m.mail.Text)) > 0.3
+	named := c.title.Share(words.Of(m.mail.Subject, m.mail.Text)) > 0.3 || c.reference != "" && strings.Contains(m.squashed, c.reference)
+	return c.Events[at], answers(m.mail.Subject, c.Sources[len(c.Sources)-1].Subject) || at == 0 && (named || c.inThread)
 }
+
+// IsReply reports whether the mail answers another, and so may only be repeating it.
+func (m *Matcher) IsReply() bool { return replyPrefix.MatchString(m.mail.Subject) }
 
 // Compare orders fits from the worst to the best.
 func Compare(a, b Fit) int {

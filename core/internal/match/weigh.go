@@ -213,7 +213,18 @@ func (e evidence) risky() bool {
 	whichDate := inSeries && e.when < sameDay && !e.sameNewDay && e.Intent != sdk.EndSeries && !e.New.Onward
 	// "An hour later" may be what an earlier mail has done already.
 	shiftedBefore := calendar.Shifts(e.Change) && !e.event.MovedFrom.IsZero() && e.when != sameStart && (e.when < sameDay || e.New.ShiftDays == 0)
-	return whichDate || shiftedBefore || calendar.Postpones(e.Change)
+	return whichDate || shiftedBefore || e.otherHalfOfDay() || calendar.Postpones(e.Change)
+}
+
+// otherHalfOfDay reports whether a move is by about twelve hours, as when "6:45" was read for the evening.
+func (e evidence) otherHalfOfDay() bool {
+	hour := e.New.Clock.Hour
+	if e.New.Clock.IsZero() {
+		hour = e.New.Start.Wall.Hour()
+	}
+	timed := !e.event.AllDay && (!e.New.Clock.IsZero() || !e.New.Start.IsZero() && !calendar.IsDate(e.New.Start))
+	apart := hour - e.event.Start.Wall.Hour()
+	return timed && max(apart, -apart) >= 10
 }
 
 // anchored reports whether the clues point at this event, and not only away from the others.

@@ -155,6 +155,9 @@ func revision(sheet *propose.Sheet, t decide.Turn, old sdk.Target) (r sdk.Revisi
 	amount, shifted := news.first(when.Amount)
 	if days := news.days(sheet, oldDay, when.Dates, when.Repeat); len(days) > 0 && (!shifted || !days[0].Words.Weak) {
 		day, doubt = days[0].Time, days[0].Doubt
+		if words := days[0].Words; r.Onward && words.Kind == when.Dates && words.Days[0].Weekday == 0 {
+			doubt = "The mail does not plainly say whether that date is the new day, or when the change begins."
+		}
 	}
 	if shifted {
 		r.ShiftDays, r.Shift = shift(sheet, amount)

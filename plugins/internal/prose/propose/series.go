@@ -28,7 +28,7 @@ type Series struct {
 func (s *Sheet) Series(r *Record, start Start) []Series {
 	all := []Series{{}}
 	add := func(words Ref, rule when.Rule) {
-		if rule.Falls(start.Day.Time) {
+		if rule.Falls(start.Day.Time) && !s.spellsOut(r.At, rule) {
 			all = append(all, s.bounded(Series{Words: words, Rule: rule, Until: start.Day.Last}, r.At, start.Day.Time))
 		}
 	}
@@ -53,6 +53,22 @@ func (s *Sheet) Series(r *Record, start Start) []Series {
 		}
 	}
 	return all
+}
+
+// spellsOut reports whether the at'th sentence lists the dates of a rule, each of which is then an event by itself.
+func (s *Sheet) spellsOut(at int, rule when.Rule) bool {
+	if s.Sentences[at].Cues.Has(lang.Except | lang.Cancel | lang.None | lang.Until) {
+		return false
+	}
+	listed := 0
+	for i := Before(s.Dates, Spot{At: at}); i < Before(s.Dates, Spot{At: at + 1}); i++ {
+		for n, days := range s.days[i] {
+			if len(days) > 0 && !s.Dates[i].Days[n].Bare() && rule.Falls(days[0].Time) {
+				listed++
+			}
+		}
+	}
+	return listed > 2
 }
 
 func (s *Sheet) repeatsNear(at, reach int) (repeats []Ref) {
