@@ -97,7 +97,7 @@ func TestSeries(t *testing.T) {
 		{"Yoga is every Tuesday at 6pm from May 4 to June 1. No class on May 18.",
 			"Yoga | May 4 18:00 | FREQ=WEEKLY;BYDAY=TU;UNTIL=20270602T035959Z | not May 18 18:00"},
 		{"Choir is every other Monday at 7pm, starting May 3, for 5 sessions.", "Choir | May 3 19:00 | FREQ=WEEKLY;INTERVAL=2;BYDAY=MO;COUNT=5"},
-		{"Choir is fortnightly at 7pm: May 3, 17 and 31.", "Choir | May 3 19:00; Choir | May 17 19:00; Choir | May 31 19:00"},
+		{"Choir is fortnightly at 7pm: May 3, May 17 and May 31.", "Choir | May 3 19:00 | FREQ=WEEKLY;INTERVAL=2;BYDAY=MO;UNTIL=20270601T035959Z"},
 		{"Chess club meets the last Friday of each month at 4pm, starting April 30.", "Chess club | Apr 30 16:00 | FREQ=MONTHLY;BYDAY=-1FR"},
 	})
 }

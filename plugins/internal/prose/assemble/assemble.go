@@ -66,7 +66,7 @@ func All(sheet *propose.Sheet, findings []decide.Finding, turns []decide.Turn) (
 		if len(findings) <= few {
 			e.Reference = code
 		}
-		if over(e, sheet.Messages[0].Sent) || seen[e.UID] || len(events) > 0 && concludes(e, events[len(events)-1]) {
+		if over(e, sheet.Messages[0].Sent) || seen[e.UID] || len(events) > 0 && partOf(e, events[len(events)-1]) {
 			continue
 		}
 		if events, seen[e.UID] = append(events, e), true; quoted(sheet, f) {
@@ -85,9 +85,13 @@ func All(sheet *propose.Sheet, findings []decide.Finding, turns []decide.Turn) (
 	return events, changes
 }
 
-// concludes reports whether e is only the end of an event of several days, as a trip's return is.
-func concludes(e, earlier sdk.Event) bool {
-	return e.Title == earlier.Title && !e.AllDay && e.End.IsZero() && e.Start.Wall.Equal(earlier.End.Wall) && e.Start.Wall.Sub(earlier.Start.Wall) > oneDay
+// partOf reports whether e is only the end of an event of several days, as a trip's return is, or a listed date of a series.
+func partOf(e, earlier sdk.Event) bool {
+	const week = 7 * oneDay
+	since := e.Start.Wall.Sub(earlier.Start.Wall)
+	ends := !e.AllDay && e.End.IsZero() && e.Start.Wall.Equal(earlier.End.Wall) && since > oneDay
+	recurs := earlier.RRule != "" && e.Status == earlier.Status && e.Evidence == earlier.Evidence && since > 0 && since%week == 0
+	return e.Title == earlier.Title && (ends || recurs)
 }
 
 func callsOff(t decide.Turn) bool { return t.Intent == decide.Cancels || t.Intent == decide.Ends }

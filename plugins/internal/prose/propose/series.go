@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -28,8 +29,9 @@ type Series struct {
 func (s *Sheet) Series(r *Record, start Start) []Series {
 	all := []Series{{}}
 	add := func(words Ref, rule when.Rule) {
-		if rule.Falls(start.Day.Time) && !s.spellsOut(r.At, rule) {
-			all = append(all, s.bounded(Series{Words: words, Rule: rule, Until: start.Day.Last}, r.At, start.Day.Time))
+		if rule.Falls(start.Day.Time) {
+			until := cmp.Or(start.Day.Last, s.lastListed(r.At, rule))
+			all = append(all, s.bounded(Series{Words: words, Rule: rule, Until: until}, r.At, start.Day.Time))
 		}
 	}
 	for _, repeat := range s.repeatsNear(r.At, 4) {
@@ -55,20 +57,20 @@ func (s *Sheet) Series(r *Record, start Start) []Series {
 	return all
 }
 
-// spellsOut reports whether the at'th sentence lists the dates of a rule, each of which is then an event by itself.
-func (s *Sheet) spellsOut(at int, rule when.Rule) bool {
-	if s.Sentences[at].Cues.Has(lang.Except | lang.Cancel | lang.None | lang.Until) {
-		return false
-	}
+// lastListed returns the last of a rule's days, if the at'th sentence lists them one by one.
+func (s *Sheet) lastListed(at int, rule when.Rule) (last time.Time) {
 	listed := 0
 	for i := Before(s.Dates, Spot{At: at}); i < Before(s.Dates, Spot{At: at + 1}); i++ {
 		for n, days := range s.days[i] {
 			if len(days) > 0 && !s.Dates[i].Days[n].Bare() && rule.Falls(days[0].Time) {
-				listed++
+				listed, last = listed+1, days[0].Time
 			}
 		}
 	}
-	return listed > 2
+	if listed < 3 || s.Sentences[at].Cues.Has(lang.Except|lang.Cancel|lang.None) {
+		return time.Time{}
+	}
+	return last
 }
 
 func (s *Sheet) repeatsNear(at, reach int) (repeats []Ref) {
