@@ -61,7 +61,7 @@ func (l *lesson) tie(r *propose.Record, t *target) (found tie, possible bool) {
 		clockApart = 0 // its label has no time
 	}
 	timeless := r.Kind == propose.Dated || r.Kind == propose.Entry
-	if clockApart == math.MaxInt && !(timeless && slices.ContainsFunc(r.Days, t.on)) {
+	if clockApart == math.MaxInt && (!timeless || !slices.ContainsFunc(r.Days, t.on)) {
 		return tie{}, false
 	}
 	found = tie{record: r, target: t, fit: -1}

@@ -110,7 +110,7 @@ func (r round) run(folder string, fit []string, lessons []*lesson) error {
 		all.begin(l)
 		teach(l, model, all)
 	}
-	args := append(fit[1:len(fit):len(fit)], folder)
+	args := append(slices.Clone(fit[1:]), folder)
 	for question, t := range all.tables {
 		if err := t.write(filepath.Join(folder, string(question)+".examples")); err != nil {
 			return err

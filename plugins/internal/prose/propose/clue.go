@@ -60,7 +60,7 @@ func (s *Sheet) Days(c Clue, near time.Time) (days []Day) {
 	switch c.Kind {
 	case when.Week:
 		monday := s.MessageOf(c.At).Calendar.WeekOf(*c.Mention)
-		first := monday.AddDate(0, 0, max(c.Mention.Days[0].Weekday-1, 0)) // a weekend begins on its Saturday
+		first := monday.AddDate(0, 0, max(c.Days[0].Weekday-1, 0)) // a weekend begins on its Saturday
 		return s.coming([]Day{{Date: when.Date{Time: first}, Last: monday.AddDate(0, 0, 6), Words: c.Ref}})
 	case when.Repeat:
 		if near.IsZero() {
@@ -70,7 +70,7 @@ func (s *Sheet) Days(c Clue, near time.Time) (days []Day) {
 	case when.Dates:
 		for n, readings := range s.days[Before(s.Dates, c.Spot())] {
 			if readings = s.coming(readings); len(readings) > 0 {
-				days = append(days, s.likeliest(readings, c.Mention.Days[n], near))
+				days = append(days, s.likeliest(readings, c.Days[n], near))
 			}
 		}
 	}

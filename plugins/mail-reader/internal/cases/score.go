@@ -146,7 +146,8 @@ const Heads = "cases\tevents\tright\tprecision\trecall\tf1\ttimely\tdetails\tsaf
 func (s *Score) Figures() string {
 	t := s.Events
 	wanted := t.Found + t.Missed
-	line := fmt.Sprintf("%d\t%d", s.Cases, wanted)
+	var line strings.Builder
+	fmt.Fprintf(&line, "%d\t%d", s.Cases, wanted)
 	for _, figure := range []struct {
 		of    int
 		value float64
@@ -163,10 +164,10 @@ func (s *Score) Figures() string {
 		{s.Deadlines.Found + s.Deadlines.Missed, s.Deadlines.F1()},
 	} {
 		if figure.of == 0 {
-			line += "\t-"
+			line.WriteString("\t-")
 		} else {
-			line += fmt.Sprintf("\t%.3f", figure.value)
+			fmt.Fprintf(&line, "\t%.3f", figure.value)
 		}
 	}
-	return line
+	return line.String()
 }
