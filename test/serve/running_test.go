@@ -165,7 +165,7 @@ func TestWhatTheUserDidInTheCalendarStays(t *testing.T) {
 		h.stop()
 		h.start()
 	}
-	contains(t, h.run("events"), "you edited it in your calendar")
+	contains(t, h.run("review"), "Edited 2", "you have changed its title in your calendar")
 }
 
 func TestCalendarFolderThatHasGoneIsWrittenAgain(t *testing.T) {
