@@ -152,7 +152,7 @@ func (d *decoder) failOutside(summary string, detail error) {
 
 func (d *decoder) chamber(block *chamberBlock) {
 	c := &d.config.Chamber
-	*c = Chamber{Backend: "auto", Snapshot: block.Snapshot == nil || *block.Snapshot, PoolMemory: 1 << 30}
+	*c = Chamber{Backend: "auto", Snapshot: block.Snapshot == nil || *block.Snapshot, PoolMemory: 1536 << 20}
 	backend := choice("auto", "vz", "qemu", "bwrap")
 	parse(d, block.Backend, &c.Backend, backend)
 	parse(d, block.PoolMemory, &c.PoolMemory, parseSize)
