@@ -80,7 +80,24 @@ func arrangeSeries(events []sdk.Event, x *expander) []sdk.Event {
 		master.ExDates = append(master.ExDates, change.RecurrenceID)
 	}
 	master.ExDates = sortedTimes(master.ExDates)
-	return slices.Concat([]sdk.Event{master}, changes, spellOut(master, changes, x))
+	spelled := spellOut(master, changes, x)
+	deferRanges(changes, spelled)
+	return slices.Concat([]sdk.Event{master}, changes, spelled)
+}
+
+// deferRanges moves RANGE=THISANDFUTURE to where the occurrences that are spelled out end.
+// That means the same, and khal lets a range overwrite the single changes after it.
+func deferRanges(changes, spelled []sdk.Event) {
+	if len(spelled) == 0 {
+		return
+	}
+	last := &spelled[len(spelled)-1]
+	last.ThisAndFuture = true
+	for i := range changes {
+		if changes[i].RecurrenceID.Wall.Before(last.RecurrenceID.Wall) {
+			changes[i].ThisAndFuture = false
+		}
+	}
 }
 
 // atMostDaily reports whether all of an event's occurrences start at one time of day.

@@ -176,3 +176,16 @@ func TestAllDayEventsAndDeadlinesRingInTheEvening(t *testing.T) {
 		}
 	}
 }
+
+func TestARangeBeginsWhereItIsNoLongerSpelledOut(t *testing.T) {
+	events := parse(t, render(t, []sdk.Event{
+		{UID: "u", Start: berlin(3, 1, 9), RRule: "FREQ=DAILY"},
+		{UID: "u", RecurrenceID: berlin(3, 2, 9), ThisAndFuture: true, Start: berlin(3, 2, 11)},
+		{UID: "u", RecurrenceID: berlin(3, 4, 9), Start: berlin(3, 4, 15)},
+	}, Style{})).Events
+	for i, e := range events {
+		if isLast := i == len(events)-1; e.ThisAndFuture != isLast || isLast && e.Start.Wall.Hour() != 11 {
+			t.Errorf("entry %d of %d is %+v", i+1, len(events), e)
+		}
+	}
+}
