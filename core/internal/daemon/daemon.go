@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/hashicorp/go-hclog"
@@ -35,7 +36,10 @@ func (d *Daemon) Run(ctx context.Context, settings *config.Config) error {
 	}
 	lock := flock.New(filepath.Join(settings.DataDir, "serve.lock"))
 	defer lock.Close()
-	if locked, err := lock.TryLock(); err != nil {
+	// A process that a killed daemon was just starting holds the lock for a moment longer.
+	moment, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+	defer cancel()
+	if locked, err := lock.TryLockContext(moment, 50*time.Millisecond); err != nil && moment.Err() == nil {
 		return err
 	} else if !locked {
 		return fmt.Errorf("`emaildrop serve` is running already on %s; stop that one, or send it SIGHUP to reload", settings.DataDir)
