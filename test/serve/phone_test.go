@@ -72,7 +72,7 @@ func (h *home) family() {
 			entry("Home match: Tornadoes", "Riverside Park", 8, "1000"), entry("Away match: Oakfield", "Oakfield Rec", 15, "1030"),
 			entry("Training", "Riverside Park", 4, "1700")+"\nRRULE:FREQ=WEEKLY;COUNT=8"),
 		programme("maya@family.example", "Leo is turning seven!", entry("Leo's party", "Jump Zone", 9, "1400")),
-		letter(office, "Bake sale", "Dear families,\n\nThe bake sale is back, on the same day as last year. Please bring a cake, with no nuts.\n\nHillside Primary"))
+		letter(office, "Bake sale", "Dear families,\n\nOur bake sale falls on the feast of St Swithin. Please bring a cake, with no nuts.\n\nHillside Primary"))
 	h.settle()
 }
 
