@@ -119,7 +119,7 @@ func TestDefaultStaysOffTheNetwork(t *testing.T) {
 func TestExampleIsRead(t *testing.T) {
 	home := isolate(t)
 	c := mustParse(t, example)
-	want := "America/New_York dmy " + home + `/mail {bwrap false 1073741824}
+	want := "America/New_York dmy " + home + `/mail {bwrap false 1610612736}
 weather 11 weather [api.open-meteo.com:443] 20s 0 [fetch] 1 {"place":"Zürich"}
 fetch 29 command [nas.example:80] 1m0s 67108864 [] 1 ` + "\n"
 	if got := summary(t, c); got != want {
