@@ -31,7 +31,7 @@ type reading struct {
 
 // looseTime matches ISO 8601 in any mix of its two forms.
 var looseTime = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|-?(\d\d)-?(\d\d)|(\d{3}))` +
+	return regexp.MustCompile(`^(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|-?(\d\d)-?(\d\d)|(\d{3}|[2-9]\d|1[3-9]))` +
 		`(?:[T ]?(\d\d):?(\d\d)(?::?(\d\d)(?:[.,]\d+)?)?|T)? ?(Z+|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$`)
 })
 
@@ -53,7 +53,7 @@ func parseReading(s string) (reading, error) {
 	year, short := number(match[1]), match[6]
 	date, ok := civilDate(year, number(match[2]+match[4]), number(match[3]+match[5]))
 	if short != "" {
-		// The month or the day lost its leading zero.
+		// The month, the day or both lost a leading zero. Two digits that could be a month alone are not taken for that.
 		early, earlyOK := civilDate(year, number(short[:1]), number(short[1:]))
 		late, lateOK := civilDate(year, number(short[:2]), number(short[2:]))
 		if earlyOK && lateOK {
