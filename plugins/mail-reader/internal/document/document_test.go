@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -39,6 +40,26 @@ func TestPDFTextIsRebuilt(t *testing.T) {
 	for _, c := range pages {
 		if got, err := PDF(fixture.PDF(c.content, cmap), sent); err != nil || got != c.want {
 			t.Errorf("%s: got %q, %v; want %q", c.name, got, err, c.want)
+		}
+	}
+}
+
+func TestPDFPageWithTextAndAPicture(t *testing.T) {
+	const words = "Dear families, here is all of this week's news."
+	for _, c := range []struct {
+		name, placing string
+		needsOCR      bool
+	}{
+		{"a flyer below the text", "400 0 0 500 50 100", true},
+		{"a flyer on its side", "0 400 -500 0 550 100", true},
+		{"a flyer stored upside down", "400 0 0 -500 50 600", true},
+		{"a logo", "120 0 0 60 400 720", false},
+		{"a background", "595 0 0 842 0 0", false},
+	} {
+		text, err := PDF(fixture.PDF("q "+c.placing+" cm /I Do Q "+at(50, 700, words), ""), sent)
+		var scan *ScanError
+		if errors.As(err, &scan) != c.needsOCR || text != words {
+			t.Errorf("%s: got %q, %v", c.name, text, err)
 		}
 	}
 }

@@ -60,7 +60,7 @@ func (e *ScanError) Error() string {
 	if len(e.Pages) == 0 {
 		return "it has no text layer, as with a scan"
 	}
-	return fmt.Sprintf("%d of its %d pages are pictures or have no usable text", len(e.Pages), e.of)
+	return fmt.Sprintf("%d of its %d pages have large pictures or no usable text", len(e.Pages), e.of)
 }
 
 // guarded runs read, and turns a panic into an error: that is how the library reports a bad file.
@@ -81,7 +81,7 @@ type pdfReader struct {
 	sent  time.Time
 	texts []string
 	pages int
-	// pictures are the pages that have no text to speak of.
+	// pictures are the pages that have no text to speak of, or a picture that may have more.
 	pictures []int
 	// damaged is the error of the first page that could not be read.
 	damaged error
@@ -139,11 +139,10 @@ func (r *pdfReader) walk(node, resources pdf.Value, depth int) {
 	rules, boxes := page.shapes.turned(page.direction)
 	text, err := typeset.Page{Runs: page.runs, InOrder: true, Rules: rules, Boxes: boxes}.Text(r.sent)
 	text, r.damaged = visible.Plain(text), cmp.Or(r.damaged, err)
-	const caption = 40
 	if page.unknown > len(text)/4 {
 		text = ""
 	}
-	if len(text) < caption && (page.hasImage || page.unknown > 0) {
+	if len(text) < caption && (page.pictures.seen || page.unknown > 0) || page.pictures.hasFlyer() {
 		r.pictures = append(r.pictures, r.pages)
 	}
 	if text != "" {

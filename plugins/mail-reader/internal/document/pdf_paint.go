@@ -83,7 +83,7 @@ type painter struct {
 	runs      []typeset.Run
 	direction point
 	shapes    shapes
-	hasImage  bool
+	pictures  pictures
 	// unknown counts the glyphs whose meaning their font does not give.
 	unknown int
 }
@@ -124,7 +124,7 @@ func (p *painter) paint(content []byte, resources pdf.Value, g graphics, depth i
 				}
 			}
 		case "ID":
-			p.hasImage = true
+			p.pictures.add(g.page)
 		case "Do":
 			p.object(resources.Key("XObject").Key(name), resources, g, depth)
 		}
@@ -134,7 +134,7 @@ func (p *painter) paint(content []byte, resources pdf.Value, g graphics, depth i
 // object paints a form, which is content of its own, or notes an image.
 func (p *painter) object(object, resources pdf.Value, g graphics, depth int) {
 	if object.Key("Subtype").Name() != "Form" || depth == maxFormDepth {
-		p.hasImage = true
+		p.pictures.add(g.page)
 		return
 	}
 	if own := object.Key("Resources"); !own.IsNull() {
@@ -179,6 +179,7 @@ func (p *painter) show(g *graphics, codes string) {
 		cos, sin := m[0]/scale, m[1]/scale
 		left := m[4]*cos + m[5]*sin
 		p.runs = append(p.runs, typeset.Run{Text: text.String(), Left: left, Right: left + advance*scale, Base: m[5]*cos - m[4]*sin, Size: size, Bold: g.font.bold})
+		p.pictures.texts = append(p.pictures.texts, placedText{point{m[4], m[5]}, text.Len()})
 		p.direction = point{p.direction.x + cos, p.direction.y + sin}
 	}
 }
