@@ -116,10 +116,11 @@ func (r *recorder) apply(a aim, rest *remainder) error {
 			r.claims[claimOf(fit)] = claimant{a.Intent, fit.Verdict == match.Sure}
 		}
 		var guess store.Code
-		if fit.Verdict != match.Sure {
+		meant, differs := r.matcher.Meant(a.Change, fit)
+		if fit.Verdict != match.Sure || differs {
 			guess = Unsure
 		}
-		made, err := r.revise(a.mention, fit, guess, a.fits[len(winners):])
+		made, err := r.revise(mention{meant, a.order}, fit, guess, a.fits[len(winners):])
 		if err != nil {
 			return err
 		}
@@ -136,13 +137,12 @@ func (r *recorder) revise(m mention, fit match.Fit, guess store.Code, others []m
 		r.report(m, fit.Event, NotFound, err.Error())
 		return nil, nil
 	}
-	if len(events) == 0 {
-		r.report(m, fit.Event, Unchanged, "")
-		return []sdk.Event{fit.Event}, nil
-	}
 	p := proposal{mention: m.Change, guess: guess}
 	for _, other := range others[:min(len(others), maxOthers)] {
 		p.others = append(p.others, other.ID)
+	}
+	if len(events) == 0 {
+		return []sdk.Event{fit.Event}, r.idle(m, fit, p.others)
 	}
 	for _, p.event = range events {
 		if _, err := r.propose(s, p, m.order); err != nil {
@@ -182,6 +182,9 @@ func (r *recorder) doneBefore(c sdk.Change, fits []match.Fit) (_ store.Version, 
 // settles reports whether an inferred version already stands for a change.
 func (r *recorder) settles(v store.Version, c sdk.Change) bool {
 	sameMail := v.Mail == r.mail.ID || v.Sender == r.mail.Sender && v.Inferred.Stamp.Equal(c.Stamp)
+	if meant := v.Mail == r.mail.ID && slices.Contains(v.Codes, Unsure); meant && v.Inferred.Intent != c.Intent {
+		c.Intent, c.New = v.Inferred.Intent, v.Inferred.New // as [match.Matcher.Meant] may have made it
+	}
 	if !sameMail || v.Inferred.Intent != c.Intent {
 		return false
 	}

@@ -24,6 +24,7 @@ const (
 	Replaced       store.Code = "replaced" // by an event that the same mail added
 	Repeated       store.Code = "repeated" // someone else has told of what may be the same
 	Unmatched      store.Code = "unmatched"
+	Unclear        store.Code = "unclear"
 	Pending        store.Code = "pending"
 	Edited         store.Code = "edited"
 	RejectedBefore store.Code = "rejected_before"
@@ -51,6 +52,7 @@ var sentences = map[store.Code]string{
 	Unsure:         "the mail does not make that certain",
 	Replaced:       "the new time is an event of its own, so accepting only takes off the old",
 	Unmatched:      "the mail speaks of a change, but none of its sender's events fits",
+	Unclear:        "the mail may change this event, but it is not clear how; read it, and edit the event if so",
 	Pending:        "the event itself still waits",
 	Edited:         "you have edited the event",
 	RejectedBefore: "you rejected it before",
@@ -75,10 +77,10 @@ func (d *decision) because(code store.Code, words string) {
 	}
 }
 
-func (d *decision) reason() string {
-	// A tool's reason may be a whole sentence.
-	return strings.NewReplacer(".; ", "; ", "; The ", "; the ", "; This ", "; this ").Replace(strings.Join(d.reasons, "; "))
-}
+// asClauses mends the joints, as a tool's reason may be a whole sentence.
+var asClauses = strings.NewReplacer(".; ", "; ", "; The ", "; the ", "; This ", "; this ")
+
+func (d *decision) reason() string { return asClauses.Replace(strings.Join(d.reasons, "; ")) }
 
 func ignore(code store.Code) (d decision) {
 	d.because(code, "")

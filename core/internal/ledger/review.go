@@ -44,7 +44,7 @@ type Other struct {
 }
 
 // Verb says what accepting the item would do: "add", "update", "cancel", or
-// "check" if it only tells of a change that fits no event.
+// "check" if it only tells of a change that came to nothing.
 func (i Item) Verb() string {
 	switch i.Action {
 	case Added:

@@ -41,11 +41,18 @@ func (r *recorder) unmatched(m mention) error {
 		}
 		return nil
 	}
-	if action, reason := r.rule(shown); action == config.Drop {
-		r.report(m, shown, Dropped, reason)
+	return r.notice(m, shown, Unmatched, coming)
+}
+
+// idle deals with a change that would leave its event as it is. That is no news if
+// it was said before, but a misread one must not pass for that.
+func (r *recorder) idle(m mention, fit match.Fit, others []int64) error {
+	e := fit.Event
+	if !match.Misread(m.Change, fit) {
+		r.report(m, e, Unchanged, "")
 		return nil
 	}
-	return r.notice(m, shown, coming)
+	return r.notice(m, sdk.Event{Title: e.Title, Start: e.Start, End: e.End, AllDay: e.AllDay, Location: e.Location}, Unclear, others)
 }
 
 // changeNewSeries applies a change to a series that its own mail announced: "but not on the 5th".
@@ -77,8 +84,12 @@ func (r *recorder) sendersEvents(c sdk.Change) (ids []int64, err error) {
 	return ids, err
 }
 
-// notice stores the item for a change that found nothing, in a series of its own that never reaches a calendar.
-func (r *recorder) notice(m mention, shown sdk.Event, others []int64) error {
+// notice stores the item for a change that came to nothing, in a series of its own that never reaches a calendar.
+func (r *recorder) notice(m mention, shown sdk.Event, why store.Code, others []int64) error {
+	if action, reason := r.rule(shown); action == config.Drop {
+		r.report(m, shown, Dropped, reason)
+		return nil
+	}
 	told := calendar.Tell(m.Change, r.written.Location())
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s\n%s", r.mail.Digest, told))
 	shown.UID, shown.Status, shown.Evidence = fmt.Sprintf("change-%x@emaildrop", sum[:12]), sdk.Cancelled, m.Evidence
@@ -87,7 +98,12 @@ func (r *recorder) notice(m mention, shown sdk.Event, others []int64) error {
 		return err
 	}
 	var d decision
-	if d.because(Unmatched, sentences[Unmatched]+": "+told); r.doubt != "" {
+	if why == Unmatched {
+		d.because(why, sentences[why]+": "+told)
+	} else {
+		d.because(why, "")
+	}
+	if r.doubt != "" {
 		d.because(SenderDoubt, r.doubt)
 	}
 	r.results = append(r.results, result{Outcome: Outcome{shown, Held, d.reason()}, series: s, order: m.order})
@@ -99,4 +115,6 @@ func (r *recorder) notice(m mention, shown sdk.Event, others []int64) error {
 	return s.add(r.tx, v)
 }
 
-func isNotice(v store.Version) bool { return slices.Contains(v.Codes, Unmatched) }
+func isNotice(v store.Version) bool {
+	return slices.Contains(v.Codes, Unmatched) || slices.Contains(v.Codes, Unclear)
+}
