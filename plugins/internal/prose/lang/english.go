@@ -46,6 +46,7 @@ func english() Table {
 				the? ORDINAL day? of MONTH <year>?
 				the? NTH WEEKDAY of|in MONTH <year>?
 				the DAY <ordinal> $ !of
+				the DAY <ordinal> onward|onwards
 				the DAY <ordinal> of this month
 				MONTH ~/ ~DAY
 				on <holiday> !weekend|week|break =holiday

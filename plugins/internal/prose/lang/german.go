@@ -73,7 +73,7 @@ func german() Table {
 			{"spelt", `=ashour SPELT`},
 			{"times", `zwischen <clock>|<hour> und =thru <clock>|<hour>`},
 			{"loose", `
-				um|gegen <hour>|<spelt> $ MERIDIEM?
+				um|gegen <hour>|<spelt> !UNIT $ MERIDIEM?
 				von <hour> <to> =thru <hour> $`},
 			{"repeat", `
 				jeden|immer|jeweils|wochentlich am? <weekdays>

@@ -131,11 +131,11 @@ func (f *Finder) promising(i int) bool {
 	return false
 }
 
-// canStart refuses a number that is part of a code, an amount or a longer number.
+// canStart refuses a number that is part of a code, an amount or a longer number, and the end of a longer word.
 func (f *Finder) canStart(i, free int) bool {
 	t, before := f.tokens[i], f.tokens[i-1]
 	if t.Kind != lang.Number {
-		return t.Gap != lang.Joined || before.Kind != lang.Number
+		return t.Gap != lang.Joined || before.Kind != lang.Number && (i-2 < free || !f.endsCompound(i))
 	}
 	if t.Gap != lang.Joined {
 		return true
@@ -144,6 +144,12 @@ func (f *Finder) canStart(i, free int) bool {
 		return before.Word == "t" && i-1 == free // 2027-03-09T07:45
 	}
 	return before.Word != "$" && before.Word != "#" && (i-1 == free || !continues(f.tokens, i-1))
+}
+
+// endsCompound reports whether a hyphen ties the i'th word to another word of the grammar, as in "après-midi".
+func (f *Finder) endsCompound(i int) bool {
+	hyphen := f.tokens[i-1]
+	return hyphen.Word == "-" && hyphen.Gap == lang.Joined && f.tokens[i-2].Kind == lang.Word && f.readings[i-2].words != 0
 }
 
 // continues reports whether the i'th token is a mark that ties two numbers together.

@@ -42,7 +42,7 @@ func TestMeaning(t *testing.T) {
 			"June 21–25": "06-21 06-25", "Dec 23 - Jan 1": "12-23 2028-01-01", "3, 10 and 17 May": "05-03 05-10 05-17",
 			"May 4 – 6:30 p.m.": "05-04 18:30", "Sunday the 2nd": "05-02", "Thursday, May 7": "05-07?",
 			"tomorrow night": "04-15", "a week from tomorrow": "04-22", "Monday": "04-19", "next Monday": "04-19", "next Friday": "04-23?",
-			"Friday next week": "04-23", "the last Friday in May": "05-28",
+			"Friday next week": "04-23", "from the 27th onwards": "04-27", "the last Friday in May": "05-28",
 			"at 8 p.m.": "20:00", "11-1pm": "11:00 13:00", "8:30pm until 1am": "20:30 01:00", "between 8 and noon": "08:00 12:00",
 			"at 4": "16:00", "at 7": "19:00?", "quarter to six": "17:45", "9.15am": "09:15", "15:00 Berlin time": "15:00 Europe/Berlin",
 			"3pm (GMT+2)": "15:00 Etc/GMT-2", "Tuesdays and Thursdays": "FREQ=WEEKLY;BYDAY=TU,TH",
@@ -51,11 +51,11 @@ func TestMeaning(t *testing.T) {
 		},
 		lang.German: {
 			"Dienstag, den 04.05.2027": "05-04", "vom 3. bis 5. Juni": "06-03 06-05", "übermorgen": "04-16", "19.30 bis 21 Uhr": "19:30 21:00",
-			"halb vier": "15:30", "jeden ersten Montag im Monat": "FREQ=MONTHLY;BYDAY=1MO",
+			"halb vier": "15:30", "um eine Stunde": "", "jeden ersten Montag im Monat": "FREQ=MONTHLY;BYDAY=1MO",
 		},
 		lang.French: {
 			"le 1er mai": "05-01", "du 3 au 5 juin": "06-03 06-05", "de 14h30 à 17h": "14:30 17:00", "lundi prochain": "04-19",
-			"tous les mardis": "FREQ=WEEKLY;BYDAY=TU",
+			"tous les mardis": "FREQ=WEEKLY;BYDAY=TU", "à midi": "12:00", "l'après-midi, à 14h": "14:00",
 		},
 		lang.Spanish: {
 			"lunes 3 de mayo de 2027": "05-03", "del 3 al 5 de junio": "06-03 06-05", "mañana a las 9 de la mañana": "04-15 09:00",

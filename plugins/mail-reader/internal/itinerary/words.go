@@ -126,7 +126,7 @@ var vocabulary = [...]struct {
 	{bookable, `booking reservation confirmation confirmed itinerary ticket tickets your_flight your_trip your_train your_journey
 		your_stay buchung reservierung bestätigung bestätigt ihr_flug ihre_reise billet billets confirmée itinéraire votre_voyage
 		votre_vol billete billetes reserva confirmación itinerario tu_viaje su_viaje tu_vuelo su_vuelo`},
-	{reference, `booking reservation confirmation itinerary reference ref locator pnr conf order your_booking your_reservation
+	{reference, `booking reservation confirmation itinerary reference ref locator pnr conf order your_booking your_reservation your_trip
 		booking_confirmation reservation_confirmation ticket e-ticket eticket your_ticket
 		buchung ihre_buchung reservierung ihre_reservierung bestellnummer buchungsnummer buchungscode buchungsreferenz buchungsnr auftragsnummer auftragsnr auftrag
 		reservierungsnummer reservierungscode bestätigungsnummer dossier dossier_voyage votre_réservation localizador reserva su_reserva tu_reserva
