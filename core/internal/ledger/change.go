@@ -141,8 +141,11 @@ func (r *recorder) revise(m mention, fit match.Fit, guess store.Code, others []m
 	for _, other := range others[:min(len(others), maxOthers)] {
 		p.others = append(p.others, other.ID)
 	}
-	if len(events) == 0 {
+	switch {
+	case len(events) == 0:
 		return []sdk.Event{fit.Event}, r.idle(m, fit, p.others)
+	case faint(m.Change) && fit.Event.Status != sdk.Cancelled: // accepting all that waits must not act on it
+		return nil, r.notice(m, outline(fit.Event), Unclear, append([]int64{fit.ID}, p.others...))
 	}
 	for _, p.event = range events {
 		if _, err := r.propose(s, p, m.order); err != nil {

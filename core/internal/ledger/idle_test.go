@@ -54,3 +54,21 @@ func TestAChangeThatWouldChangeNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestAFaintChangeCountsOnlyIfItsSenderHasEvents(t *testing.T) {
+	r := termRig(t)
+	off := perhaps(intent(sdk.Cancel, about("concert", undated)))
+	off.Confidence = 0.05
+	r.change(school, off)
+	r.must(r.Accept(t.Context(), r.wantWaiting("check Concert 5 18:00: unclear")[0].ID, ledger.Edit{}))
+	r.wantDates(term)
+
+	r.change(school, off)
+	item := r.wantWaiting("check Concert 5 18:00: unclear")[0]
+	r.must(r.AcceptFor(t.Context(), item.ID, item.Others[0].ID))
+	r.wantDates(termWith("Concert 5 18:00, ", ""))
+
+	if outcomes := newRig(t).change(school, off); len(outcomes) != 0 {
+		t.Errorf("got %+v", outcomes)
+	}
+}

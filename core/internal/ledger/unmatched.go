@@ -36,7 +36,7 @@ func (r *recorder) unmatched(m mention) error {
 	}
 	past := !shown.Start.IsZero() && calendar.IsOver(shown, r.Now()) && !calendar.Onward(m.Change) && m.Target.Through.IsZero()
 	if len(coming) == 0 || past || m.Intent == sdk.Remind {
-		if m.Otherwise.Start.IsZero() || m.Otherwise.Status == sdk.Cancelled {
+		if m.Otherwise.Status == sdk.Cancelled || m.Otherwise.Start.IsZero() && !faint(m.Change) {
 			r.report(m, shown, NotFound, "no event fits: "+calendar.Tell(m.Change, r.written.Location()))
 		}
 		return nil
@@ -44,15 +44,22 @@ func (r *recorder) unmatched(m mention) error {
 	return r.notice(m, shown, Unmatched, coming)
 }
 
+// faint reports whether the reader only guesses at a change, in case its sender has an event.
+func faint(c sdk.Change) bool { return 0 < c.Confidence && c.Confidence < 0.2 }
+
 // idle deals with a change that would leave its event as it is. That is no news if
 // it was said before, but a misread one must not pass for that.
 func (r *recorder) idle(m mention, fit match.Fit, others []int64) error {
-	e := fit.Event
 	if !match.Misread(m.Change, fit) {
-		r.report(m, e, Unchanged, "")
+		r.report(m, fit.Event, Unchanged, "")
 		return nil
 	}
-	return r.notice(m, sdk.Event{Title: e.Title, Start: e.Start, End: e.End, AllDay: e.AllDay, Location: e.Location}, Unclear, others)
+	return r.notice(m, outline(fit.Event), Unclear, others)
+}
+
+// outline is what a notice shows of an event.
+func outline(e sdk.Event) sdk.Event {
+	return sdk.Event{Title: e.Title, Start: e.Start, End: e.End, AllDay: e.AllDay, Location: e.Location}
 }
 
 // changeNewSeries applies a change to a series that its own mail announced: "but not on the 5th".
@@ -98,12 +105,7 @@ func (r *recorder) notice(m mention, shown sdk.Event, why store.Code, others []i
 		return err
 	}
 	var d decision
-	if why == Unmatched {
-		d.because(why, sentences[why]+": "+told)
-	} else {
-		d.because(why, "")
-	}
-	if r.doubt != "" {
+	if d.because(why, sentences[why]+": "+told); r.doubt != "" {
 		d.because(SenderDoubt, r.doubt)
 	}
 	r.results = append(r.results, result{Outcome: Outcome{shown, Held, d.reason()}, series: s, order: m.order})

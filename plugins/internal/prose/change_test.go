@@ -51,6 +51,8 @@ func TestChanges(t *testing.T) {
 		"We have had to move dinner, so it is now an hour later.":    "move by 1h0m0s",
 		"The trip has been brought forward by a week.":               "move by -7 days",
 		"From now on, choir will start at 7pm instead.":              "move to 19:00 onward",
+		"From June, choir will always start at 7pm instead.":         "move of Jun 1 to 19:00 onward",
+		"From May 3 on, choir will always start at 7pm instead.":     "move of May 3 to 19:00 onward",
 		"The course is ending early: May 11 will be our last class.": "end to May 11",
 		"Good news: the fair on May 8 is back on after all.":         "reinstate of May 8",
 		"Die Probe am 4. Mai fällt leider aus.":                      "cancel of May 4",

@@ -61,13 +61,18 @@ func Read(mail sdk.Mail, reader Reader, model *decide.Model) Result {
 	if len(events) > maxEvents {
 		events, warnings = events[:maxEvents], append(warnings, tooMany)
 	}
-	if len(events)+len(changes) == 0 {
+	if Blank(events, changes) {
 		warnings = append(warnings, undated(sheet)...)
 	}
 	return Result{
 		Events: events, Changes: changes, Suggestions: assemble.Suggestions(sheet, rest),
 		Warnings: slices.Compact(append(warnings, impossible(sheet)...)),
 	}
+}
+
+// Blank reports whether nothing was found but for guesses at a change, which must not silence a warning.
+func Blank(events []sdk.Event, changes []sdk.Change) bool {
+	return len(events) == 0 && !slices.ContainsFunc(changes, func(c sdk.Change) bool { return c.Confidence >= decide.WorthTelling })
 }
 
 // Propose runs the stages that need no model, within the limits.

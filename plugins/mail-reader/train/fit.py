@@ -32,7 +32,7 @@ class Size:
 
 
 SIZES = {
-    "alters": Size(216, 12, 0.15, loose=True),
+    "alters": Size(300, 16, 0.1, loose=True),
     "reminds": Size(96, 8, 0.15, loose=True),
     "moves": Size(180, 8, 0.1, loose=True),
     "moves-onward": Size(144, 6, 0.1, loose=True),

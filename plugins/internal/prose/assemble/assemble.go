@@ -24,7 +24,7 @@ import (
 const (
 	Ask         = 0.4
 	AskDeadline = 0.3
-	Write       = 0.84
+	Write       = 0.85
 )
 
 // Wanted reports whether a finding is to be written or asked about.
@@ -55,6 +55,7 @@ func All(sheet *propose.Sheet, findings []decide.Finding, turns []decide.Turn) (
 	const few = 3 // a newsletter's one order number is not that of all its events
 	code, seen := reference(sheet), map[string]bool{}
 	var answered []sdk.Event
+	announces := false
 	for _, f := range findings {
 		e := Event(sheet, f)
 		if len(findings) == 1 && e.URL == "" {
@@ -71,14 +72,21 @@ func All(sheet *propose.Sheet, findings []decide.Finding, turns []decide.Turn) (
 		}
 		if events, seen[e.UID] = append(events, e), true; quoted(sheet, f) {
 			answered = append(answered, e)
+		} else if e.Review == "" {
+			announces = true
 		}
 	}
 	for _, turn := range turns {
+		if turn.Faint() && announces {
+			continue // that is news enough
+		}
 		for _, c := range changesOf(sheet, turn, answered) {
 			if c.Target.Reference = code; c.Intent == sdk.Remind && len(events) != 1 || excepted(events, c) {
 				continue
 			}
-			events, c = reconcile(events, c)
+			if !turn.Faint() {
+				events, c = reconcile(events, c)
+			}
 			changes = append(changes, c)
 		}
 	}
@@ -94,7 +102,9 @@ func partOf(e, earlier sdk.Event) bool {
 	return e.Title == earlier.Title && (ends || recurs)
 }
 
-func callsOff(t decide.Turn) bool { return t.Intent == decide.Cancels || t.Intent == decide.Ends }
+func callsOff(t decide.Turn) bool {
+	return !t.Faint() && (t.Intent == decide.Cancels || t.Intent == decide.Ends)
+}
 
 // quoted reports whether all that dates a settled event stands in a message that the mail answers.
 func quoted(sheet *propose.Sheet, f decide.Finding) bool {

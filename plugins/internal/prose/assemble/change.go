@@ -15,7 +15,7 @@ import (
 )
 
 // Apply is the confidence under which a change waits for review.
-const Apply = 0.55
+const Apply = 0.7
 
 var intents = map[decide.Question]sdk.Intent{
 	decide.Moves: sdk.Move, decide.MovesOn: sdk.Move, decide.Cancels: sdk.Cancel,
@@ -63,7 +63,7 @@ func bare(day propose.Day) bool { return day.Words.Kind == when.Dates && day.Wor
 func changesOf(sheet *propose.Sheet, t decide.Turn, answered []sdk.Event) (changes []sdk.Change) {
 	c := sdk.Change{
 		Intent: intents[t.Intent], Origin: sdk.FromProse, Stamp: sheet.MessageOf(t.At).Sent,
-		Evidence: remarkOf(sheet, t), Confidence: math.Round(100*t.Confidence) / 100,
+		Evidence: remarkOf(sheet, t), Confidence: math.Ceil(100*t.Confidence) / 100,
 	}
 	sentence := &sheet.Sentences[t.At]
 	hypothetical := sentence.Asks() || sentence.Tokens.At(0).Is(lang.Condition)
@@ -81,6 +81,9 @@ func changesOf(sheet *propose.Sheet, t decide.Turn, answered []sdk.Event) (chang
 		c.Target = target(sheet, t, c.Target.Words, day, len(days) == 1)
 		if day.IsZero() && len(answered) == 1 && means(sheet, t, answered[0]) {
 			c.Target.Start, c.Target.Clock = answered[0].Start, sdk.Clock{}
+		}
+		if t.Intent == decide.MovesOn && c.Target.Start.IsZero() {
+			c.Target.Start.Wall = sheet.LaterMonth(t.At) // "from October"
 		}
 		if c.Intent == sdk.Move || c.Intent == sdk.EndSeries {
 			var doubt string
@@ -162,7 +165,8 @@ func revision(sheet *propose.Sheet, t decide.Turn, old sdk.Target) (r sdk.Revisi
 	if shifted {
 		r.ShiftDays, r.Shift = shift(sheet, amount)
 	}
-	if day.IsZero() && !oldDay.IsZero() && old.Through.IsZero() && r.Shift == 0 {
+	// The day from which a series changes need not be one of its own.
+	if day.IsZero() && !oldDay.IsZero() && old.Through.IsZero() && r.Shift == 0 && !r.Onward {
 		day = oldDay.AddDate(0, 0, r.ShiftDays)
 	}
 	clock, timed := news.first(when.Times)
@@ -178,8 +182,8 @@ func revision(sheet *propose.Sheet, t decide.Turn, old sdk.Target) (r sdk.Revisi
 	oldHours := cmp.Or(old.Start.Wall.Sub(oldDay), time.Duration(old.Clock.Hour)*time.Hour)
 	hours, zone := sheet.Hours(clock, oldHours), sheet.Zone(clock.Mention)
 	switch {
-	case day.IsZero() && r.ShiftDays != 0: // "a week later, at the same 3 o'clock"
-		return r, doubt
+	case day.IsZero() && r.ShiftDays != 0: // a change has room for only one of the two
+		return r, "The mail gives a time of day as well, which may be new."
 	case day.IsZero():
 		r.Clock = clockAt(hours.Start, zone)
 	default:

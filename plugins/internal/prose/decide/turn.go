@@ -21,8 +21,15 @@ type Turn struct {
 	About, Place *propose.Phrase
 }
 
-// WorthTelling is the chance under which a mail is taken to change nothing.
-const WorthTelling = 0.2
+// WorthTelling is the chance under which a mail is taken to change nothing. A short one gives
+// a faint turn from less: it is far likelier if the sender has an event, which only the host knows.
+const (
+	WorthTelling = 0.2
+	worthAHint   = 0.03
+)
+
+// Faint reports whether the mail more likely changes nothing, so that its events must not be touched.
+func (t Turn) Faint() bool { return t.Chance < WorthTelling }
 
 // Survey returns a mail's turns, the likeliest first, and the mail as the questions of its events are to see it.
 // A mail that changes nothing may be a reminder.
@@ -43,6 +50,8 @@ func (m *Model) Survey(mail *features.Mail) (_ *features.Mail, turns []Turn) {
 	if len(turns) == 0 && mail.News() <= shortMail {
 		if r := m.remarks(mail, Reminds, samples)[0]; r.Chance >= plainly {
 			turns = []Turn{{Hint: features.Hint{Remark: r}, Intent: Reminds, Confidence: r.Chance}}
+		} else if remarks[0].Chance >= worthAHint {
+			turns = []Turn{m.turn(mail, m.Interpret(mail, remarks[0]))}
 		}
 	}
 	return mail.Hinted(hints), turns

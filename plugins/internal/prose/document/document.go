@@ -77,6 +77,20 @@ func (d *Document) Amounts(at int) []when.Mention {
 	return d.MessageOf(at).finder.Amounts(d.Sentences[at].Tokens)
 }
 
+// LaterMonth returns the first day of a coming month that the at'th sentence names with no day, or zero.
+func (d *Document) LaterMonth(at int) time.Time {
+	const furthest = 6
+	m := d.MessageOf(at)
+	year, now, _ := m.Calendar.Today.Date()
+	for _, t := range d.Sentences[at].Tokens {
+		month := m.finder.Month(t)
+		if ahead := (month - int(now) + 12) % 12; month != 0 && !t.Is(lang.Dated) && 0 < ahead && ahead <= furthest {
+			return time.Date(year, now+time.Month(ahead), 1, 0, 0, 0, 0, time.UTC)
+		}
+	}
+	return time.Time{}
+}
+
 // Around returns the bounds of the sentences near the at'th, within the body of its message.
 func (d *Document) Around(at, before, after int) (from, to int) {
 	m := d.MessageOf(at)

@@ -25,12 +25,27 @@ func (m *Mail) Remarks() []Sample {
 			clear(s.Facts)
 			s.Words = s.Words[:0]
 		}
+		if at == n {
+			m.gist(s)
+		}
 		s.is("empty", at < n && len(m.Sentences[at].Tokens) == 0)
 		s.count("sentences", n)
 		s.cues("mail", m.messages[0].cues, turning|lang.Former|lang.Sale|lang.Parcel|lang.Announce)
 		s.cues("mail's subject", m.Sentences[0].Cues, turning|lang.Generic)
 		s.is("prefixed subject", m.Messages[0].Prefixed)
 	})
+}
+
+// gist adds all the words of a short mail, as "That is false" may stand anywhere in it.
+func (m *Mail) gist(s *Sample) {
+	const short, reach = 12, 40
+	if m.News() > short {
+		return
+	}
+	for _, sentence := range m.Sentences[:m.News()] {
+		s.words(Around, sentence.Tokens.Between(0, reach))
+		s.pairs(Around, sentence.Tokens.Between(0, reach))
+	}
 }
 
 func (m *Mail) remark(s *Sample, at int) {

@@ -124,7 +124,7 @@ func (r *reading) told(l *letter, p passage, stated []sdk.Event) []sdk.Event {
 	if len(l.bookings) > 0 && !isProgramme(events) {
 		events, warnings = besideBooking(events)
 	}
-	if r.warn(warnings...); len(read.Events)+len(read.Changes) == 0 && slices.ContainsFunc(p.unsure, hasDigit) {
+	if r.warn(warnings...); prose.Blank(read.Events, read.Changes) && slices.ContainsFunc(p.unsure, hasDigit) {
 		r.warn(p.source + ", gave no event, but has numbers that were hard to read; look at it for dates")
 	}
 	for i, event := range events {

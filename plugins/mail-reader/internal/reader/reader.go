@@ -49,7 +49,7 @@ func ReadWith(ctx context.Context, call *sdk.Call, readProse ProseReader) (*sdk.
 	text := r.text()
 	links := r.allLinks(text)
 	if !r.isSecondReading {
-		r.offerLink(links, len(events)+len(r.changes) > 0)
+		r.offerLink(links, !prose.Blank(events, r.changes))
 	}
 	if r.showsPicture && !r.hasPicture && !r.isSecondReading && len(events)+len(r.parts) == 0 {
 		r.warn("the mail is mostly an image, which was not read; look at it for dates")
