@@ -72,3 +72,12 @@ func TestAFaintChangeCountsOnlyIfItsSenderHasEvents(t *testing.T) {
 		t.Errorf("got %+v", outcomes)
 	}
 }
+
+func TestAFaintChangeThatFitsNothingIsToldAsAGuess(t *testing.T) {
+	r := termRig(t)
+	off := perhaps(intent(sdk.Cancel, about("regatta", date(20))))
+	off.Confidence = 0.05
+	r.change(school, off)
+	r.wantWaiting("check regatta 20: unclear")
+	r.wantDates(term)
+}

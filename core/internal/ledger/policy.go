@@ -52,7 +52,7 @@ var sentences = map[store.Code]string{
 	Unsure:         "the mail does not make that certain",
 	Replaced:       "the new time is an event of its own, so accepting only takes off the old",
 	Unmatched:      "the mail speaks of a change, but none of its sender's events fits",
-	Unclear:        "the mail may change this event, but was not understood, so read it yourself; the best guess is",
+	Unclear:        "the mail may change an event, but was not understood, so read it yourself; the best guess is",
 	Pending:        "the event itself still waits",
 	Edited:         "you have edited the event",
 	RejectedBefore: "you rejected it before",

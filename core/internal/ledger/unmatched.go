@@ -41,6 +41,9 @@ func (r *recorder) unmatched(m mention) error {
 		}
 		return nil
 	}
+	if faint(m.Change) {
+		return r.notice(m, shown, Unclear, coming)
+	}
 	return r.notice(m, shown, Unmatched, coming)
 }
 
