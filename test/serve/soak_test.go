@@ -82,13 +82,14 @@ type expected struct {
 // handInTen hands in one mail of each kind, by SMTP and by the drop folder.
 func (h *home) handInTen(n int, want *expected) {
 	name := func(kind string) string { return fmt.Sprint(kind, " ", n) }
+	lines := 40 + n%500 // a short mail with no event may be guessed to change one, and then waits
 	h.send(
 		invite{title: name("Draft"), uid: name("moved")}.String(),
 		invite{title: name("Moved"), uid: name("moved"), sequence: 1}.String(),
 		invite{title: name("Off"), sequence: 1, cancelled: true}.String(),
 		invite{title: name("Off")}.String(),
 		invite{title: name("Offer"), from: stranger}.String(),
-		letter(office, name("News"), strings.Repeat("Thank you all for your help with the library.\n", 1+n%500)))
+		letter(office, name("News"), strings.Repeat("Thank you all for your help with the library.\n", lines)))
 	concert := letter(office, name("Concert"), fmt.Sprintf("The Spring Concert is on %s at 6:30 pm in the main hall.", day(n+2).Format("Monday 2 January 2006")))
 	h.drop(name("concert"), concert)
 	h.drop(name("junk"), unreadable+name("junk"))
