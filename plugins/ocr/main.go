@@ -90,7 +90,7 @@ func (t *transcript) readPicture(ctx context.Context, data []byte) error {
 			return err
 		}
 	}
-	plain, err := recognise(ctx, view.grey, language, inBlocks)
+	plain, err := view.readPlain(ctx, language)
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (t *transcript) readPicture(ctx context.Context, data []byte) error {
 // tryTurning finds the way up of a picture that does not state it, by what can be read.
 func tryTurning(ctx context.Context, p picture, best view, words []word) (view, []word, error) {
 	// Only this way of reading finds lines that run up or down, and so tells them from a photo of no words.
-	seen, err := recognise(ctx, best.grey, english, inBlocks)
+	seen, err := best.readPlain(ctx, english)
 	if err != nil || !seemsTurned(slices.Concat(words, seen)) {
 		return best, words, err
 	}

@@ -76,6 +76,8 @@ type view struct {
 	// grey is the picture as it is, and ink what stands out from its ground, without the rules.
 	grey, ink *image.Gray
 	rules     []image.Rectangle
+	// plain is what [view.readPlain] has found, by language.
+	plain map[string][]word
 }
 
 // point returns the length of a pixel, were the picture as wide as a letter.
@@ -104,7 +106,7 @@ func (p picture) straightened() view {
 	}
 	rules := liftRules(ink)
 	deepen(ink)
-	return view{grey, ink, rules}
+	return view{grey, ink, rules, map[string][]word{}}
 }
 
 // rendered returns the picture upright on white, scaled, and turned clockwise by a further angle.

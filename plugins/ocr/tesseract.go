@@ -51,6 +51,18 @@ func recognise(ctx context.Context, picture *image.Gray, language, mode string) 
 	return words, nil
 }
 
+// readPlain reads the picture as it is, once for each language.
+func (v view) readPlain(ctx context.Context, language string) ([]word, error) {
+	if words, ok := v.plain[language]; ok {
+		return words, nil
+	}
+	words, err := recognise(ctx, v.grey, language, inBlocks)
+	if err == nil {
+		v.plain[language] = words
+	}
+	return words, err
+}
+
 // recogniseLarge returns the words in very large type, which tesseract takes for drawings until they are shrunk.
 func recogniseLarge(ctx context.Context, picture *image.Gray, language string) ([]word, error) {
 	const factor, leastHeight = 4, 16
