@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/emaildrop/emaildrop/core/internal/calendar"
@@ -79,6 +80,7 @@ type Fit struct {
 type Matcher struct {
 	mail     Mail
 	squashed string
+	words    func() words.Set
 	now      time.Time
 }
 
@@ -87,7 +89,11 @@ const maxText = 32 << 10
 
 // New returns the matcher for a mail that was written at now, in the user's zone.
 func New(mail Mail, now time.Time) *Matcher {
-	return &Matcher{mail, words.Squash(mail.Subject + " " + plain.Clip(mail.Text, maxText)), now}
+	return &Matcher{
+		mail: mail, now: now,
+		squashed: words.Squash(mail.Subject + " " + plain.Clip(mail.Text, maxText)),
+		words:    sync.OnceValue(func() words.Set { return words.Of(mail.Subject, mail.Text) }),
+	}
 }
 
 // Find returns the candidates that a mention may be about, the likeliest first.
@@ -136,7 +142,7 @@ func (m *Matcher) Recalls(c *Candidate) (off sdk.Event, ok bool) {
 	if at < 0 || c.tie != owner || c.again || c.Unwanted || calendar.Structured(c.Events[0]) || len(c.Sources) == 0 {
 		return off, false
 	}
-	named := c.title.Share(words.Of(m.mail.Subject, m.mail.Text)) > 0.3 || c.reference != "" && strings.Contains(m.squashed, c.reference)
+	named := c.title.Share(m.words()) > 0.3 || c.reference != "" && strings.Contains(m.squashed, c.reference)
 	return c.Events[at], answers(m.mail.Subject, c.Sources[len(c.Sources)-1].Subject) || at == 0 && (named || c.inThread)
 }
 
