@@ -5,35 +5,16 @@ package main
 import (
 	"errors"
 	"net/http"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
-	"github.com/emaildrop/emaildrop/plugins/internal/llama"
+	"github.com/emaildrop/emaildrop/plugins/internal/llama/llamatest"
 	"github.com/emaildrop/emaildrop/sdk"
 	"github.com/emaildrop/emaildrop/sdk/sdktest"
 )
 
-// startLlama returns the address of a real llama-server with the smallest trained chat model.
-func startLlama(t *testing.T) string {
-	t.Helper()
-	fetch := exec.CommandContext(t.Context(), "../../scripts/model.sh", "HuggingFaceTB/SmolLM2-135M-Instruct")
-	fetch.Stderr = os.Stderr
-	model, err := fetch.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	server, err := llama.Start(t.Context(), strings.TrimSpace(string(model)), "--api-key", "sesame", "--ctx-size", "2048", "--threads", "1")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { t.Logf("llama-server took %v of processor time", server.Stop()) })
-	return server.Address
-}
-
 func TestLlamaServer(t *testing.T) {
-	address := startLlama(t)
+	address := llamatest.Start(t, "--api-key", "sesame")
 	chamber := func(key string, topics ...topic) *sdktest.Chamber {
 		return &sdktest.Chamber{
 			Plugin: plugin(), Egress: []string{target}, Servers: map[string]string{target: address},

@@ -3,13 +3,10 @@
 package main
 
 import (
-	"os"
-	"os/exec"
 	"slices"
-	"strings"
 	"testing"
 
-	"github.com/emaildrop/emaildrop/plugins/internal/llama"
+	"github.com/emaildrop/emaildrop/plugins/internal/llama/llamatest"
 	"github.com/emaildrop/emaildrop/plugins/mail-reader/internal/cases"
 	"github.com/emaildrop/emaildrop/sdk"
 )
@@ -29,18 +26,7 @@ Bob is back October 1, so we could talk at 3 that day.
 `
 
 func TestMailGoesTheWholeWayThroughATrainedModel(t *testing.T) {
-	fetch := exec.CommandContext(t.Context(), "../../../../scripts/model.sh", "HuggingFaceTB/SmolLM2-135M-Instruct")
-	fetch.Stderr = os.Stderr
-	model, err := fetch.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	server, err := llama.Start(t.Context(), strings.TrimSpace(string(model)), "--ctx-size", "2048", "--threads", "1")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer server.Stop()
-	b, err := newBench(options{emaildrop: "../../../../bin/emaildrop", server: server.Address, ask: "event"})
+	b, err := newBench(options{emaildrop: "../../../../bin/emaildrop", server: llamatest.Start(t), ask: "event"})
 	if err != nil {
 		t.Fatal(err)
 	}
