@@ -127,11 +127,11 @@ func TestGridsOfOtherKinds(t *testing.T) {
 		{"five days in German", german.draw(), "Freitag, 12. März 2027 | | Wandertag"},
 		{"a bar", bar + march(map[int]string{8: "Break"}).draw(), "Monday, March 8, 2027 - Friday, March 12, 2027 | | Break"},
 		{"on its side", "0 1 -1 0 0 0 cm " + march(map[int]string{31: "Fair"}).draw(), "Wednesday, March 31, 2027 | | Fair"},
-		{"weekdays that were misread", smudged.draw(), "Sunday, March 7, 2027 | | Fair"},
+		{"weekdays that were misread", smudged.draw(), "Sunday, March 7, 2027 | | Fair\n\n5at"},
 		{"a menu", menu.draw(), "Location\nFriday, March 19, 2027 | | No School"},
 		{"a note in a blank cell", march(nil).draw() + at(530, 140, "Dues are 5 euros"), "March 2027\n\nDues are 5 euros"},
 	} {
-		if got := textOf(t, c.content); !strings.Contains(got, c.want) {
+		if got := textOf(t, c.content); !strings.HasSuffix(got, c.want) {
 			t.Errorf("%s: got %q", c.name, got)
 		}
 	}
